@@ -1,0 +1,11 @@
+"""Long work says what it is doing; whoever has a terminal may listen."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+
+listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+
+
+def report(activity: str) -> None:
+    if (listen := listener.get()) is not None:
+        listen(activity)
