@@ -1,0 +1,140 @@
+"""A two-player zero-sum game, and its solution."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+from sympy import Expr, Rational, S, Symbol
+
+from exactgame.errors import InputError
+from exactgame.model.matrix import Matrix
+from exactgame.presentable import Presentable
+from exactgame.scalars import Floats, abbreviated, exact_rational, exact_text
+
+Player = Literal["row", "column"]
+Mix: TypeAlias = tuple[Rational, ...]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Game(Presentable):
+    """Payoffs are the row player's, who maximises. The column player gets `total` less each.
+
+    `rows` and `columns` are the strategies' labels, which may repeat; without them they are
+    R1, R2, … and C1, C2, …. A float is the fraction with denominator up to 1000 that rounds to
+    it, or else its shortest decimal; `floats="binary"` takes its bits instead.
+    """
+
+    payoffs: Matrix
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    players: tuple[str, str]
+    total: Rational
+
+    def __init__(
+        self,
+        matrix: Any,
+        rows: Iterable[object] | None = None,
+        columns: Iterable[object] | None = None,
+        players: Sequence[str] = ("Row", "Column"),
+        total: object = S.Zero,
+        floats: Floats = "simplest",
+    ) -> None:
+        if hasattr(matrix, "iloc"):
+            rows = _frame_labels(matrix.index) if rows is None else rows
+            columns = _frame_labels(getattr(matrix, "columns", ())) if columns is None else columns
+            matrix = matrix.to_numpy(dtype=object)
+        if len(players) != 2:
+            raise InputError("players must be two names: the row player's, then the column's.")
+        payoffs = Matrix.of(matrix, floats)
+        height, width = payoffs.shape
+        vars(self).update(
+            payoffs=payoffs,
+            rows=_labels(rows, height, "row"),
+            columns=_labels(columns, width, "column"),
+            players=(str(players[0]), str(players[1])),
+            total=exact_rational(total),
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.payoffs.shape
+
+    @property
+    def matrix(self) -> tuple[tuple[Expr, ...], ...]:
+        """Every payoff as a sympy value."""
+        return self.payoffs.values
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether no payoff has an unknown or a surd."""
+        return self.payoffs.is_rational
+
+    @cached_property
+    def unknowns(self) -> tuple[Symbol, ...]:
+        cells = () if self.is_rational else (cell for row in self.matrix for cell in row)
+        return tuple(sorted({name for cell in cells for name in cell.free_symbols}, key=str))
+
+    def swapped(self) -> Game:
+        """The game as the column player sees it: the negated transpose."""
+        payoffs = self.payoffs.negated_transpose()
+        return Game(payoffs, self.columns, self.rows, self.players[::-1], -self.total)
+
+    def seen_by(self, player: Player) -> Game:
+        return self if player == "row" else self.swapped()
+
+    def subgame(self, rows: Sequence[int], columns: Sequence[int]) -> Game:
+        cells = self.payoffs.rows
+        kept = tuple(tuple(cells[i][j] for j in columns) for i in rows)
+        payoffs = Matrix(kept, self.payoffs.scale) if self.is_rational else kept
+        labels = [self.rows[i] for i in rows], [self.columns[j] for j in columns]
+        return Game(payoffs, *labels, self.players, self.total)
+
+    def __repr__(self) -> str:
+        height, width = self.shape
+        if height * width > 25:
+            return f"<Game {height}×{width}>"
+        rows = (" ".join(exact_text(cell).replace(" ", "") for cell in row) for row in self.matrix)
+        return f"<Game {height}×{width}: {abbreviated('; '.join(rows))}>"
+
+
+def as_game(game: Any) -> Game:
+    return game if isinstance(game, Game) else Game(game)
+
+
+def _frame_labels(index: Any) -> Any:
+    """A data frame's labels, unless they are only the positions that pandas fills in."""
+    return None if list(index) == list(range(len(index))) else index
+
+
+def _labels(given: Iterable[object] | None, count: int, side: str) -> tuple[str, ...]:
+    if given is None:
+        initial = side[0].upper()
+        return tuple([f"{initial}{number}" for number in range(1, count + 1)])
+    labels = tuple(map(str, given))
+    if len(labels) != count:
+        raise InputError(f"There are {len(labels)} {side} labels for {count} {side}s.")
+    return labels
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Presentable):
+    """`row` wins at least `value` against every reply, and `column` concedes at most `value`.
+
+    `kernel` is the rows and columns of a square subgame whose equalising strategies these are.
+    """
+
+    game: Game
+    value: Rational
+    row: Mix
+    column: Mix
+    kernel: tuple[tuple[int, ...], tuple[int, ...]] = field(default=((), ()), compare=False)
+
+    def __repr__(self) -> str:
+        def shown(mix: Mix) -> str:
+            return f"({', '.join(map(exact_text, mix[:8]))}{', …' * (len(mix) > 8)})"
+
+        parts = f"value={exact_text(self.value)}, row={shown(self.row)}"
+        return abbreviated(f"Solution({parts}, column={shown(self.column)})")

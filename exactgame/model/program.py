@@ -1,0 +1,71 @@
+"""A general linear program, and its answer with the evidence for it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from sympy import Rational, S
+
+from exactgame.presentable import Presentable
+from exactgame.scalars import abbreviated, exact_text
+
+Status = Literal["optimal", "infeasible", "unbounded"]
+
+
+class Range(NamedTuple):
+    """`low ≤ … ≤ high`, where None is no limit."""
+
+    low: Rational | None = None
+    high: Rational | None = None
+
+
+class Constraint(NamedTuple):
+    """The sum of coefficient × variable over `terms`, each (variable, coefficient), is limited."""
+
+    terms: tuple[tuple[int, Rational], ...]
+    limits: Range
+    name: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class LinearProgram:
+    """Minimise, or maximise, `objective · x + constant`. There is one bound for each variable."""
+
+    objective: tuple[Rational, ...]
+    constraints: tuple[Constraint, ...]
+    bounds: tuple[Range, ...]
+    maximise: bool = False
+    constant: Rational = S.Zero
+    names: tuple[str, ...] = ()
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.names or tuple(f"x{j + 1}" for j in range(len(self.objective)))
+
+    def __repr__(self) -> str:
+        return f"<LinearProgram: {len(self.bounds)} variables, {len(self.constraints)} constraints>"
+
+
+@dataclass(frozen=True, repr=False)
+class LinearSolution(Presentable):
+    """An answer and its proof.
+
+    optimal: `x` is feasible, and `duals`, the objective's rate of change with each constraint's
+    limit, bound the objective by its value at `x`.
+    infeasible: `farkas` weighs the constraints, positive on lower limits and negative on upper
+    ones, into one that no point within the bounds meets.
+    unbounded: `x` is feasible, and stays so along `ray`, which improves the objective.
+    """
+
+    program: LinearProgram
+    status: Status
+    objective: Rational | None = None
+    x: tuple[Rational, ...] | None = None
+    duals: tuple[Rational, ...] | None = None
+    farkas: tuple[Rational, ...] | None = None
+    ray: tuple[Rational, ...] | None = None
+
+    def __repr__(self) -> str:
+        objective = "" if self.objective is None else f", objective={exact_text(self.objective)}"
+        return abbreviated(f"LinearSolution(status={self.status!r}{objective})")

@@ -1,0 +1,18 @@
+"""Single numbers: becoming exact at the edge, and becoming text again."""
+
+from exactgame.scalars.convert import Floats, exact, exact_rational, ratio, to_fmpq
+from exactgame.scalars.parse import read_entry, read_number
+from exactgame.scalars.write import abbreviated, decimal_text, exact_text
+
+__all__ = [
+    "Floats",
+    "abbreviated",
+    "decimal_text",
+    "exact",
+    "exact_rational",
+    "exact_text",
+    "ratio",
+    "read_entry",
+    "read_number",
+    "to_fmpq",
+]

@@ -1,0 +1,29 @@
+"""Exact numbers as text. flint prints the digits, since `str` stops at 4,300 of them."""
+
+import re
+
+import mpmath
+from flint import fmpq
+from sympy import Expr, Rational
+
+LONGEST_ON_SCREEN = 40
+
+
+def exact_text(value: Expr) -> str:
+    """`2/3` or `-1`, whole and in lowest terms: the form that JSON and files use."""
+    return str(fmpq(value.p, value.q) if isinstance(value, Rational) else value)
+
+
+def abbreviated(text: str) -> str:
+    """Shorten each very long run of digits, visibly: `12345678…87654321 (612 digits)`."""
+    return re.sub(
+        rf"\d{{{LONGEST_ON_SCREEN + 1},}}",
+        lambda run: f"{run[0][:8]}…{run[0][-8:]} ({len(run[0])} digits)",
+        text,
+    )
+
+
+def decimal_text(value: Expr, digits: int = 4) -> str:
+    """`value` to `digits` significant figures."""
+    with mpmath.workdps(digits + 20):
+        return str(mpmath.nstr(mpmath.mpf(value.evalf(digits + 20)), digits)).removesuffix(".0")
