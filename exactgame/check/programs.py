@@ -1,0 +1,85 @@
+"""Whether a certificate proves a linear program optimal, infeasible or unbounded."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq
+
+from exactgame.model import LinearProgram, LinearSolution, Range
+from exactgame.scalars import to_fmpq
+
+
+def program_fault(solution: LinearSolution) -> str | None:
+    """Why the certificate does not prove the status and objective; None when it does."""
+    program = solution.program
+    variables, constraints = len(program.bounds), len(program.constraints)
+    needed = {
+        "optimal": {"x": variables, "duals": constraints},
+        "infeasible": {"farkas": constraints},
+        "unbounded": {"x": variables, "ray": variables},
+    }[solution.status]
+    given = {}
+    for name, length in needed.items():
+        if (vector := getattr(solution, name)) is None or len(vector) != length:
+            return f"{name} should have {length} numbers"
+        given[name] = list(map(to_fmpq, vector))
+
+    if solution.status == "infeasible":
+        if any(None not in limits and limits.low > limits.high for limits in _ranges(program)):
+            return None
+        floor = _floor(program, [fmpq()] * variables, given["farkas"])
+        return None if floor is not None and floor > 0 else "the Farkas vector proves nothing"
+
+    if broken := _broken(program, given["x"], recession=False):
+        return f"x breaks {broken}"
+    sense = -1 if program.maximise else 1
+    costs = [sense * to_fmpq(cost) for cost in program.objective]
+    if solution.status == "unbounded":
+        if broken := _broken(program, given["ray"], recession=True):
+            return f"the ray breaks {broken}"
+        return None if _dot(costs, given["ray"]) < 0 else "the ray does not improve the objective"
+
+    reached = _dot(costs, given["x"])
+    stated = solution.objective
+    if stated is None or to_fmpq(stated) != sense * reached + to_fmpq(program.constant):
+        return "the objective is not its value at x"
+    floor = _floor(program, costs, [sense * dual for dual in given["duals"]])
+    return None if floor is not None and floor == reached else "the duals do not prove x optimal"
+
+
+def _ranges(program: LinearProgram) -> list[Range]:
+    return [*program.bounds, *(constraint.limits for constraint in program.constraints)]
+
+
+def _dot(left: Sequence[fmpq], right: Sequence[fmpq]) -> fmpq:
+    return sum((a * b for a, b in zip(left, right, strict=True) if b), fmpq())
+
+
+def _broken(program: LinearProgram, x: Sequence[fmpq], recession: bool) -> str | None:
+    """The first bound or constraint that `x` breaks. A ray must only head away from each limit."""
+    levels = [
+        sum([x[j] * a.numerator / a.denominator for j, a in constraint.terms if x[j]], fmpq())
+        for constraint in program.constraints
+    ]
+    for k, (level, (low, high)) in enumerate(zip([*x, *levels], _ranges(program), strict=True)):
+        below = low is not None and level < (0 if recession else to_fmpq(low))
+        if below or (high is not None and level > (0 if recession else to_fmpq(high))):
+            if k < len(x):
+                return f"the bounds of {program.variables[k]}"
+            return f"constraint {program.constraints[k - len(x)].name or k - len(x) + 1}"
+    return None
+
+
+def _floor(program: LinearProgram, costs: Sequence[fmpq], weights: Sequence[fmpq]) -> Any:
+    """The lower bound on costs · x that these weights on the constraints prove, if any."""
+    reduced = list(costs)
+    for weight, constraint in zip(weights, program.constraints, strict=True):
+        for j, a in constraint.terms if weight else ():
+            reduced[j] -= weight * a.numerator / a.denominator
+    floor = fmpq()
+    for weight, (low, high) in zip([*reduced, *weights], _ranges(program), strict=True):
+        if weight:
+            if (limit := low if weight > 0 else high) is None:
+                return None
+            floor += weight * to_fmpq(limit)
+    return floor

@@ -1,0 +1,88 @@
+"""The exact simplex method: which pivots are made, and when it ends."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from exactgame.model import Status
+from exactgame.simplex.tableau import Tableau
+
+# Picks one of the legal columns, or rows, that it is offered.
+Rule = Callable[[Tableau, list[int]], int]
+
+
+class Pivot(NamedTuple):
+    before: Tableau
+    row: int
+    column: int
+    after: Tableau
+
+
+def most_negative(tableau: Tableau, columns: list[int]) -> int:
+    """Dantzig's rule. A tie goes to the first variable."""
+    costs, across, names = tableau.cells[-1], tableau.across, tableau.nonbasic
+    return min([(costs[j] * across[j], names[j], j) for j in columns])[2]
+
+
+def top_row(tableau: Tableau, rows: list[int]) -> int:
+    return rows[0]
+
+
+def pivots(
+    tableau: Tableau, entering: Rule = most_negative, leaving: Rule = top_row
+) -> Iterator[Pivot]:
+    """The primal method from a feasible tableau, until it is optimal or unbounded.
+
+    If the rules ever return to a basis, Bland's rule takes over until the objective moves, so no
+    rules can make it cycle.
+    """
+    stalled_at: set[frozenset[int]] = set()
+    cycled = False
+    while columns := tableau.improving_columns():
+        if cycled:
+            column = min(columns, key=tableau.nonbasic.__getitem__)
+        else:
+            column = entering(tableau, columns)
+        if not (rows := tableau.leaving_rows(column)):
+            return
+        row = min(rows, key=tableau.basic.__getitem__) if cycled else leaving(tableau, rows)
+        after = tableau.pivot(row, column)
+        if tableau.cells[row][-1] == 0:
+            stalled_at.add(frozenset(tableau.basic))
+            cycled = cycled or frozenset(after.basic) in stalled_at
+        elif stalled_at:
+            stalled_at, cycled = set(), False
+        yield Pivot(tableau, row, column, after)
+        tableau = after
+
+
+def dual_pivots(tableau: Tableau) -> Iterator[Pivot]:
+    """The dual method, from a tableau with no improving column, until feasible or infeasible.
+
+    The row with the most negative value leaves.
+    """
+    for mirrored in pivots(tableau.dual()):
+        after = mirrored.after.dual()
+        yield Pivot(tableau, mirrored.column, mirrored.row, after)
+        tableau = after
+
+
+def optimise(tableau: Tableau) -> tuple[Status, Tableau]:
+    """From any basis to the final tableau."""
+    if any(row[-1] < 0 for row in tableau.cells[:-1]):
+        tableau = _first_phase(tableau)
+        if any(row[-1] < 0 for row in tableau.cells[:-1]):
+            return "infeasible", tableau
+    for pivot in pivots(tableau):
+        tableau = pivot.after
+    return "unbounded" if tableau.improving_columns() else "optimal", tableau
+
+
+def _first_phase(tableau: Tableau) -> Tableau:
+    """Reach feasibility by the dual method, on costs that let it start if ours do not."""
+    stand_in = tableau
+    if tableau.improving_columns():
+        unit_costs = [tableau.denominator] * len(tableau.nonbasic)
+        stand_in = tableau._replace(cells=[*tableau.cells[:-1], [*unit_costs, 0]])
+    for mirrored in pivots(stand_in.dual()):
+        tableau = tableau.pivot(mirrored.column, mirrored.row)
+    return tableau
