@@ -1,0 +1,1 @@
+"""Verdicts on floating-point answers and solvers."""

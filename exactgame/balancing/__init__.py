@@ -1,0 +1,1 @@
+"""Game balance by restricted play."""

@@ -1,0 +1,58 @@
+"""The command line. Each command is the `run` of a module here, which imports its work lazily."""
+
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from exactgame.cli.groups import with_groups_expanded
+from exactgame.errors import InputError
+
+COMMANDS = (
+    "solve",
+    "explain",
+    "scheme",
+    "mark",
+    "generate",
+    "review",
+    "check",
+    "verify",
+    "lp",
+    "audit",
+    "balance",
+    "blotto",
+    "convert",
+    "serve",
+)
+
+# A value that starts with a minus sign and is no option: -3, -1/2, "-k 2; 3 1".
+_NEGATIVE_VALUE = re.compile(r"-([\d.(\\]|[^-].*[\s;,])")
+
+
+def _about() -> None:
+    """Solve zero-sum matrix games exactly, and show the working.
+
+    Payoffs are the row player's, who maximises. Try: exactgame solve "2 1 -1; -3 -2 2"
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Exit with 0 when done, 1 when the thing checked does not hold, and 2 on bad input."""
+    words = sys.argv[1:] if arguments is None else arguments
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_about)
+    for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
+        app.command(name)(with_groups_expanded(import_module(f"exactgame.cli.{name}").run))
+    try:
+        app([f" {w}" if _NEGATIVE_VALUE.match(w) else w for w in words], prog_name="exactgame")
+    except InputError as error:
+        print(f"exactgame: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Hand methods, recorded as steps."""

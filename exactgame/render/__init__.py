@@ -1,0 +1,1 @@
+"""A document becomes text, LaTeX, Markdown, HTML, PDF or Word."""

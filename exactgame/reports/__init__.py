@@ -1,0 +1,1 @@
+"""Results and steps become documents."""

@@ -1,0 +1,35 @@
+"""Pieces that many reports share."""
+
+from collections.abc import Collection, Iterable
+
+from sympy import Expr, Integer
+
+from exactgame.document import Cell, Inline, Line, Math, Table, line
+from exactgame.model import Game
+from exactgame.scalars import decimal_text
+
+
+def listed(items: Iterable[Inline | Line], last: str = "and") -> Line:
+    """A, B and C."""
+    *rest, final = items
+    commas = [part for item in rest for part in (item, ", ")][:-1]
+    return line(*commas, f" {last} ", final) if rest else line(final)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def with_decimal(value: Expr, digits: int = 4) -> Line:
+    """2/3 (0.6667); a whole number stands alone."""
+    if isinstance(value, Integer):
+        return line(Math(value))
+    return line(Math(value), f" ({decimal_text(value, digits).replace('-', '−')})")
+
+
+def payoff_table(game: Game, marked: Collection[tuple[int, int]] = ()) -> Table:
+    rows = (
+        [label, *(Cell(Math(payoff), marked=(i, j) in marked) for j, payoff in enumerate(row))]
+        for i, (label, row) in enumerate(zip(game.rows, game.matrix, strict=True))
+    )
+    return Table.of(["", *game.columns], rows, row_headings=True)

@@ -1,0 +1,1 @@
+"""Games with unknown entries or surds."""
