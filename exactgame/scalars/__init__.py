@@ -1,7 +1,7 @@
 """Single numbers: becoming exact at the edge, and becoming text again."""
 
 from exactgame.scalars.convert import Floats, exact, exact_rational, ratio, to_fmpq
-from exactgame.scalars.parse import read_entry, read_number
+from exactgame.scalars.parse import is_date, quoted, read_entry, read_number
 from exactgame.scalars.write import abbreviated, decimal_text, exact_text
 
 __all__ = [
@@ -11,6 +11,8 @@ __all__ = [
     "exact",
     "exact_rational",
     "exact_text",
+    "is_date",
+    "quoted",
     "ratio",
     "read_entry",
     "read_number",
