@@ -1,0 +1,5 @@
+"""Mark schemes."""
+
+from exactgame.exam.scheme.table import Credit, MarkScheme, SchemeLine, SchemePart
+
+__all__ = ["Credit", "MarkScheme", "SchemeLine", "SchemePart"]

@@ -1,0 +1,124 @@
+"""How each examination board sets out and marks its working. A board is only data."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class TableauStyle(NamedTuple):
+    """A `condensed` tableau has columns only for the non-basic variables."""
+
+    value_heading: str
+    objective_first: bool = False
+    basic_heading: str | None = None  # None where rows are not labelled.
+    condensed: bool = False
+
+
+class Codes(NamedTuple):
+    """What a board writes for each kind of mark."""
+
+    method: str = "M1"
+    dependent: str = "M1"
+    accuracy: str = "A1"
+    follow_through: str = "A1ft"
+    independent: str = "B1"
+    independent_follow_through: str = "B1ft"
+    explanation: str = "B1"
+    reasoning: str = "A1"
+
+
+@dataclass(frozen=True, repr=False)
+class Board:
+    """The defaults are the textbook's."""
+
+    name: str
+
+    # The route
+    mixtures: bool = True  # A mixture of strategies may dominate.
+    keeps_matrix: bool = True  # The column player minimises, with no matrix of their own.
+    letters: tuple[str, str] = ("p", "q")
+
+    # The linear programme
+    reciprocal: bool = True  # Maximise Σy, not the value itself.
+    least_entry: int = 0  # What the added constant makes of the most negative payoff.
+    value: str = "v"
+    objective: str = "P"
+    objective_less_constant: bool = False
+    slacks: str = "rstu"
+    inequality: Literal["gain ≥ value", "value ≤ gain", "value − gain ≤ 0"] = "gain ≥ value"
+    tableau: TableauStyle = TableauStyle("value", basic_heading="", condensed=True)  # noqa: RUF009
+
+    # The words
+    maximin: str = "maximin"
+    minimax: str = "minimax"
+    stable: str = "has a saddle point"
+    unstable: str = "has no saddle point"
+
+    # The marks
+    codes: Codes = Codes()  # noqa: RUF009
+    objectives: bool = False  # Marks carry assessment objectives.
+    numbers_marks: bool = False  # Notes refer to 1M1, 2A1.
+    part_total: str = "({})"
+    marks_each_stage: bool = True  # Stability and the value earn marks without being asked for.
+
+    def __repr__(self) -> str:
+        return f"<Board {self.name}>"
+
+
+TEXTBOOK = Board("textbook")
+
+AQA = Board(
+    "AQA",
+    mixtures=False,
+    keeps_matrix=False,
+    reciprocal=False,
+    least_entry=1,
+    tableau=TableauStyle("value", objective_first=True),
+    maximin="max(row minima)",
+    minimax="min(column maxima)",
+    stable="has a stable solution",
+    unstable="has no stable solution",
+    codes=Codes(
+        follow_through="A1F", independent_follow_through="B1F", explanation="E1", reasoning="R1"
+    ),
+    objectives=True,
+    marks_each_stage=False,
+)
+
+EDEXCEL = Board(
+    "Edexcel",
+    mixtures=False,
+    keeps_matrix=False,
+    reciprocal=False,
+    least_entry=1,
+    value="V",
+    inequality="value − gain ≤ 0",
+    tableau=TableauStyle("Value", basic_heading="b.v."),
+    maximin="row maximin",
+    minimax="column minimax",
+    stable="has a stable solution",
+    unstable="has no stable solution",
+    codes=Codes(dependent="DM1", explanation="A1ft"),
+    objectives=True,
+    numbers_marks=True,
+)
+
+OCR = Board(
+    "OCR",
+    mixtures=False,
+    keeps_matrix=False,
+    reciprocal=False,
+    value="m",
+    objective="M",
+    objective_less_constant=True,
+    slacks="stuvw",
+    inequality="value ≤ gain",
+    tableau=TableauStyle("RHS", objective_first=True),
+    maximin="row maximin",
+    minimax="column minimax",
+    stable="is stable",
+    unstable="is unstable",
+    codes=Codes(follow_through="A1 FT", independent_follow_through="B1 FT", explanation="B1 FT"),
+    part_total="[{}]",
+)
+
+BOARDS = {board.name.lower(): board for board in (TEXTBOOK, AQA, EDEXCEL, OCR)}

@@ -1,0 +1,117 @@
+"""The game as a linear programme, in each of its three forms."""
+
+from collections.abc import Iterable
+
+from sympy import Rational, S, ceiling
+
+from exactgame.errors import InputError
+from exactgame.games import solve
+from exactgame.methods.boards import TableauStyle
+from exactgame.methods.iterations import iterations
+from exactgame.methods.request import Request
+from exactgame.methods.steps import ColumnMatrix, Form, Programme, ReadOff, Shift, Slacks, Step
+from exactgame.methods.view import Answer, View
+from exactgame.model import Game
+from exactgame.scalars import abbreviated, exact_text
+from exactgame.simplex import Tableau
+
+# With more variables than this, a min-sum tableau leaves out its columns of 0s and 1s.
+MOST_IN_FULL = 10
+
+
+def by_programme(view: View, request: Request) -> tuple[list[Step], Answer]:
+    """The programme is always solved to the end, though its steps may stop sooner."""
+    programme = formulate(view, request)
+    view, stop = programme.view, request.stop_after
+    steps: list[Step] = []
+    if view.player == "column":
+        steps.append(ColumnMatrix(view.plus(-programme.added)))
+    steps += [Shift(view, programme.added), programme]
+    shown, final = iterations(programme, request.pivots, None if stop == "formulation" else stop)
+    read = _read_off(programme, final)
+    if stop != "formulation":
+        if not programme.equations and not programme.style.condensed:
+            steps.append(Slacks(programme))
+        steps += [*shown, read] if shown[-1].optimal else shown
+    return steps, _answer(read)
+
+
+def formulate(view: View, request: Request) -> Programme:
+    """The programme that the request's board would write for what is left of the game."""
+    board = request.board
+    form: Form = "reciprocal" if board.reciprocal else "value"
+    if request.method == "min-sum":
+        form = "min-sum"
+    # The reciprocal form finds the column player's strategy from the row player's matrix.
+    view = view.seen_by("row" if form == "reciprocal" else request.players[0])
+    added = _constant(view, request.add, 1 if form == "min-sum" else board.least_entry)
+    view = view.plus(added)
+    height, width = view.shape
+    objective, style = "P", board.tableau
+    if form == "value":
+        objective = board.objective
+        variables = (board.value, *_numbered(board.letters[0], view.strategies))
+        slacks = _slacks(board.slacks, width + 1)
+        rows = [[1, *(-payoff for payoff in column)] for column in view.columns]
+        offset = -added if board.objective_less_constant else 0
+        start = Tableau.of(
+            [*rows, [0] + [1] * height], [0] * width + [1], [1] + [0] * height, offset
+        )
+    elif form == "reciprocal":
+        variables = _numbered("y", view.replies)
+        slacks = (
+            _numbered("x", view.strategies) if style.condensed else _slacks(board.slacks, height)
+        )
+        start = Tableau.of(view.payoffs, [1] * height, [1] * width)
+    else:
+        variables, slacks = _numbered("r", view.strategies), _numbered("s", view.replies)
+        style = TableauStyle(
+            "value", basic_heading="basic", condensed=height + width > MOST_IN_FULL
+        )
+        rows = [[-payoff for payoff in column] for column in view.columns]
+        start = Tableau.of(rows, [-1] * width, [-1] * height)
+    equations = request.equations
+    return Programme(view, form, added, objective, variables, slacks, equations, style, start)
+
+
+def _constant(view: View, given: Rational | None, least_entry: int) -> Rational:
+    """Every form needs a positive value. That is plain when no payoff is negative and no reply
+    holds the player to 0."""
+    least = min(map(min, view.payoffs))
+    usual = ceiling(least_entry - least) if least < 0 else S.Zero
+    if min(map(max, view.columns)) + usual == 0:
+        usual += 1
+    if given is None:
+        return usual
+    if given < usual and solve(Game(view.payoffs)).value + given <= 0:
+        tried, enough = (abbreviated(exact_text(number)) for number in (given, usual))
+        raise InputError(
+            f"Adding {tried} is not enough: the programme works only if the value of the game is "
+            f"then positive. Add {enough}, which leaves no negative entry."
+        )
+    return given
+
+
+def _numbered(letter: str, positions: Iterable[int]) -> tuple[str, ...]:
+    return tuple(f"{letter}{position + 1}" for position in positions)
+
+
+def _slacks(letters: str, count: int) -> tuple[str, ...]:
+    return tuple(letters[:count]) if count <= len(letters) else _numbered("s", range(count))
+
+
+def _read_off(programme: Programme, final: Tableau) -> ReadOff:
+    count = len(programme.variables)
+    values = tuple(map(final.value, range(count)))
+    prices = tuple(map(final.price, range(count, len(programme.names))))
+    value = values[0] if programme.form == "value" else 1 / sum(values)
+    return ReadOff(programme, final.objective, values, prices, value)
+
+
+def _answer(read: ReadOff) -> Answer:
+    view, value = read.programme.view, read.value - read.programme.added
+    if read.programme.form == "value":
+        return Answer.of(view, value, read.values[1:], read.prices[:-1])
+    primal, dual = ([x * read.value for x in side] for side in (read.values, read.prices))
+    own, other = (primal, dual) if read.programme.form == "min-sum" else (dual, primal)
+    return Answer.of(view, value, own, other)
