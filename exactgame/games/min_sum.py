@@ -1,33 +1,104 @@
-"""Solving a game: a saddle point if there is one, or else the programme min Σr."""
+"""Solving a game: a saddle point if there is one, and otherwise the programme min Σr.
+
+A constant is added to make the value V positive. Then min Σr subject to Aᵀr ≥ 1, r ≥ 0 gives
+V = 1/Σr and p = rV. Its dual, max Σy subject to Ay ≤ 1, y ≥ 0, gives q = yV. One tableau holds
+both; we pivot on the dual, which is feasible from the start.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from sympy import S
 
 from exactgame.check import solution_fault
 from exactgame.errors import CertificationError
-from exactgame.games.saddle import play_safe
-from exactgame.model import Game, Solution
-from exactgame.simplex import Tableau, optimise
+from exactgame.games.saddle import worst_cases
+from exactgame.model import Game, Mix, Solution
+from exactgame.scalars import ratio
+from exactgame.simplex import Tableau, pivots
+
+if TYPE_CHECKING:
+    from exactgame.simplex.evidence import Evidence
+
+# Exact pivots beat the guide while rows × columns × the lesser, and the entries, stay below these.
+MOST_EXACT_WORK = 800
+LONGEST_EXACT_ENTRY = 2**128
 
 
 def solve(game: Game) -> Solution:
-    m, n = game.shape
-    safe = play_safe(game)
-    if safe.stable:
-        i, j = safe.saddle_points[0]
-        mixes = (tuple(S(+(k == at)) for k in range(size)) for at, size in ((i, m), (j, n)))
-        found = Solution(game, safe.maximin, *mixes, ((i,), (j,)))
+    """One optimal strategy for each player, the same on every run, and proved."""
+    minima, maxima = worst_cases(game.payoffs)
+    maximin, minimax = max(minima), min(maxima)
+    height, width = len(minima), len(maxima)
+    least, spread = min(minima), max(maxima) - min(minima)
+    if maximin == minimax:
+        i, j = minima.index(maximin), maxima.index(minimax)
+        value = ratio(maximin, game.payoffs.scale)
+        found = Solution(game, value, _mix({i: 1}, height), _mix({j: 1}, width), ((i,), (j,)))
+    elif (
+        height * width * min(height, width) <= MOST_EXACT_WORK
+        and type(spread) is int
+        and spread < LONGEST_EXACT_ENTRY
+    ):
+        found = _by_exact_pivots(game, 1 - least)
     else:
-        added = 1 - min(safe.row_minima)
-        _, end = optimise(
-            Tableau.of([[a + added for a in r] for r in game.matrix], [1] * m, [1] * n)
-        )
-        v = 1 / end.objective
-        kernel = (
-            tuple(sorted(k - n for k in end.nonbasic if k >= n)),
-            tuple(sorted(k for k in end.basic if k < n)),
-        )
-        row = tuple(end.price(n + i) * v for i in range(m))
-        found = Solution(game, v - added, row, tuple(end.value(j) * v for j in range(n)), kernel)
+        return _by_guide(game, least, spread)
     if fault := solution_fault(found):
         raise CertificationError(fault)
     return found
+
+
+def _by_exact_pivots(game: Game, added: int) -> Solution:
+    height, width = game.shape
+    cells = [[cell + added for cell in row] + [1] for row in game.payoffs.rows]
+    end = Tableau.of_integers([*cells, [-1] * width + [0]])
+    for pivot in pivots(end):
+        end = pivot.after
+    prices = end.cells[-1]
+    r = {name - width: prices[j] for j, name in enumerate(end.nonbasic) if name >= width}
+    y = {name: end.cells[i][-1] for i, name in enumerate(end.basic) if name < width}
+    return _solution(game, added, r, y, end.denominator)
+
+
+def _by_guide(game: Game, least: Any, spread: Any) -> Solution:
+    import numpy as np
+
+    from exactgame.simplex.evidence import search
+
+    payoffs = game.payoffs.array
+    height, width = payoffs.shape
+    added = spread - least
+    cells = np.ones((height + 1, width + 1), payoffs.dtype)
+    np.add(payoffs, added, out=cells[:-1, :-1])
+    floats = np.ones(cells.shape)
+    np.divide(cells[:-1, :-1], spread, out=floats[:-1, :-1], casting="unsafe")
+    cells[-1, -1] = floats[-1, -1] = 0
+
+    def proved(evidence: Evidence) -> Solution | None:
+        y, r = (dict(zip(v.places, v.numerators, strict=True)) for v in (evidence.x, evidence.y))
+        if evidence.basis.status != "optimal" or not y or min(*y.values(), *r.values()) < 0:
+            return None
+        found = _solution(game, added, r, y, evidence.x.denominator)
+        return None if solution_fault(found) else found
+
+    return search(cells, floats, proved)
+
+
+def _solution(
+    game: Game, added: Any, r: dict[int, Any], y: dict[int, Any], y_denominator: Any
+) -> Solution:
+    """`r` and `y` hold the numerators of each programme's basic variables."""
+    height, width = game.shape
+    total = sum(y.values())
+    value = ratio(y_denominator - added * total, total * game.payoffs.scale)
+    kernel = tuple(sorted(r)), tuple(sorted(y))
+    return Solution(game, value, _mix(r, height), _mix(y, width), kernel)
+
+
+def _mix(weights: dict[int, Any], strategies: int) -> Mix:
+    mix = [S.Zero] * strategies
+    total = sum(weights.values())
+    for strategy, weight in weights.items():
+        mix[strategy] = ratio(weight, total)
+    return tuple(mix)

@@ -1,10 +1,10 @@
 """Play-safe strategies and saddle points."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sympy import Rational
 
-from exactgame.model import Game
+from exactgame.model import Game, Matrix
 from exactgame.scalars import ratio
 
 
@@ -27,9 +27,17 @@ class PlaySafe(NamedTuple):
         return tuple((i, j) for i in self.rows for j in self.columns) if self.stable else ()
 
 
+def worst_cases(payoffs: Matrix) -> tuple[list[Any], list[Any]]:
+    """The least cell of each row, and the greatest of each column."""
+    if payoffs.is_small:
+        rows = payoffs.rows
+        return list(map(min, rows)), list(map(max, zip(*rows, strict=True)))
+    return payoffs.array.min(axis=1).tolist(), payoffs.array.max(axis=0).tolist()
+
+
 def play_safe(game: Game) -> PlaySafe:
-    cells, scale = game.payoffs.rows, game.payoffs.scale
-    minima, maxima = list(map(min, cells)), list(map(max, zip(*cells, strict=True)))
+    scale = game.payoffs.scale
+    minima, maxima = worst_cases(game.payoffs)
     maximin, minimax = max(minima), min(maxima)
     return PlaySafe(
         tuple(ratio(least, scale) for least in minima),

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import struct
+from collections.abc import Mapping, Sequence, Set, Sized
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from flint import fmpq
 from sympy import Expr, Rational
 
 from exactgame.errors import InputError, located
-from exactgame.scalars import Floats, exact, ratio
+from exactgame.scalars.convert import Floats, exact, float_ratio, ratio
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MAX_PAYOFFS = 6000 * 6000
+SMALL = 200  # Up to this many payoffs, plain Python beats numpy and spares its import.
 
 
 def refuse_oversized(height: int, width: int) -> None:
@@ -31,12 +37,11 @@ def refuse_oversized(height: int, width: int) -> None:
 class Matrix:
     """The payoffs are `cells / scale`.
 
-    `cells` is rows of ints or, as a fast reader gives them, an int64 array. Where a common
-    denominator would be vast they are flint fractions, and where any payoff has an unknown or a
-    surd they are all sympy expressions.
+    `cells` is rows of ints, or an int64 array. Where a common denominator would be vast they are
+    all flint fractions, and where any payoff has an unknown or a surd, all sympy expressions.
     """
 
-    cells: Sequence[Sequence[Any]] | NDArray[Any]
+    cells: tuple[tuple[Any, ...], ...] | NDArray[Any]
     scale: int = 1
 
     @classmethod
@@ -44,17 +49,57 @@ class Matrix:
         """From rows of anything that is a number, or from a numpy or sympy matrix."""
         if isinstance(table, Matrix):
             return table
-        rows = table.tolist() if hasattr(table, "tolist") else table
-        values = []
-        for i, row in enumerate(rows):
-            values.append([])
+        if type(table) not in (list, tuple):
+            if getattr(table, "ndim", 0) == 2 and table.size and table.dtype.char in "bhilqBHI":
+                refuse_oversized(*table.shape)
+                if type(table).__name__ == "ndarray":
+                    return cls(table.astype("int64", order="C"))
+            table = _rows_of(table)
+        height, width = _shape(table)
+        if height * width > SMALL:
+            with suppress(struct.error, TypeError):
+                return cls(_packed(table, width))
+        elif set(map(type, chain.from_iterable(table))) == {int}:
+            return cls(tuple(map(tuple, table)))
+        return cls._of_mixed(table, floats)
+
+    @classmethod
+    def _of_mixed(cls, table: Sequence[Sequence[Any]], floats: Floats) -> Matrix:
+        kinds = set(map(type, chain.from_iterable(table)))
+        if kinds == {int}:
+            return cls(tuple(map(tuple, table)))
+        if kinds <= {int, Fraction}:
+            return cls._of_ratios([[cell.as_integer_ratio() for cell in row] for row in table])
+        if kinds <= {int, float}:
+            with suppress(InputError):  # The loop below says where.
+                known = {
+                    cell: float_ratio(cell, floats)
+                    for cell in {c for row in table for c in row if type(c) is float}
+                }
+                rows = [[(c, 1) if type(c) is int else known[c] for c in row] for row in table]
+                return cls._of_ratios(rows)
+        values: list[list[Expr]] = [[] for _ in table]
+        for i, row in enumerate(table):
             for j, cell in enumerate(row):
-                with located(f"row {i + 1}, column {j + 1}", (i, j)):
+                try:
                     values[i].append(exact(cell, floats))
-        if not all(isinstance(value, Rational) for row in values for value in row):
-            return cls(tuple(map(tuple, values)))
-        scale = math.lcm(*{value.q for row in values for value in row})
-        return cls(tuple(tuple(v.p * (scale // v.q) for v in row) for row in values), scale)
+                except InputError:
+                    with located(f"row {i + 1}, column {j + 1}", (i, j)):
+                        raise
+        if all(isinstance(value, Rational) for row in values for value in row):
+            return cls._of_ratios([[(value.p, value.q) for value in row] for row in values])
+        return cls(tuple(map(tuple, values)))
+
+    @classmethod
+    def _of_ratios(cls, rows: list[list[tuple[int, int]]]) -> Matrix:
+        denominators = {q for row in rows for _, q in row}
+        most_bits = 2 * max(denominators).bit_length() + 256
+        scale = 1
+        for q in denominators:
+            if (scale := math.lcm(scale, q)).bit_length() > most_bits:
+                return cls(tuple([tuple([fmpq(p, q) for p, q in row]) for row in rows]))
+        factors = {q: scale // q for q in denominators}
+        return cls(tuple([tuple([p * factors[q] for p, q in row]) for row in rows]), scale)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -64,10 +109,31 @@ class Matrix:
     def is_rational(self) -> bool:
         return not isinstance(self.cells[0][0], Expr)
 
-    @cached_property
+    @property
+    def is_small(self) -> bool:
+        return len(self.cells) * len(self.cells[0]) <= SMALL
+
+    @property
     def rows(self) -> Sequence[Sequence[Any]]:
         """The cells as Python numbers."""
-        return self.cells if isinstance(self.cells, Sequence) else self.cells.tolist()
+        return self.cells if isinstance(self.cells, tuple | list) else self._listed
+
+    @cached_property
+    def _listed(self) -> Any:
+        return self.array.tolist()
+
+    @cached_property
+    def array(self) -> NDArray[Any]:
+        """The cells as int64 where they are well within its range, and otherwise as objects."""
+        import numpy as np
+
+        cells = self.cells
+        if not isinstance(cells, np.ndarray):
+            try:
+                cells = _packed(cells, len(cells[0]))
+            except (struct.error, TypeError):
+                return np.array(cells, dtype=object)
+        return cells if -(2**60) < cells.min() and cells.max() < 2**60 else cells.astype(object)
 
     @cached_property
     def values(self) -> tuple[tuple[Expr, ...], ...]:
@@ -75,7 +141,16 @@ class Matrix:
             return tuple(map(tuple, self.rows))
         return tuple(tuple(ratio(cell, self.scale) for cell in row) for row in self.rows)
 
+    def lines(self, played: list[int], rows_played: bool) -> Sequence[Sequence[Any]]:
+        """For each reply, its cells against the `played` rows, or columns."""
+        if not self.is_small:
+            return list((self.array.T if rows_played else self.array)[:, played].tolist())
+        replies = zip(*self.rows, strict=True) if rows_played else self.rows
+        return [[reply[k] for k in played] for reply in replies]
+
     def negated_transpose(self) -> Matrix:
+        if not self.is_small and self.array.dtype != object:
+            return Matrix(-self.array.T.copy(), self.scale)
         columns = zip(*self.rows, strict=True)
         return Matrix(tuple(tuple(-cell for cell in column) for column in columns), self.scale)
 
@@ -84,3 +159,50 @@ class Matrix:
 
     def __hash__(self) -> int:
         return hash(self.values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matrix, (self.cells, self.scale)
+
+
+def _rows_of(table: Any) -> Any:
+    if hasattr(table, "shape"):
+        if len(table.shape) != 2:
+            raise InputError(f"A game is a table, but this has shape {tuple(table.shape)}.")
+        refuse_oversized(*table.shape)
+        table = table.toarray() if hasattr(table, "toarray") else table
+        # `tolist` would widen a float32 0.1 to 0.10000000149.
+        narrow = hasattr(table, "dtype") and table.dtype.char in "ef"
+        return list(map(list, table)) if narrow else table.tolist()
+    if isinstance(table, str | bytes | Mapping | Set) or not hasattr(table, "__iter__"):
+        raise InputError(
+            f"A game is a list of rows such as [[2, -1], [-3, 2]], not a {type(table).__name__}. "
+            "For a file, use exactgame.read."
+        )
+    return list(table)
+
+
+def _shape(table: Sequence[Any]) -> tuple[int, int]:
+    if not set(map(type, table)) <= {list, tuple}:
+        for i, row in enumerate(table):
+            if isinstance(row, str | bytes | Mapping | Set) or not isinstance(row, Sized):
+                raise InputError(f"row {i + 1} is not a list. Write rows as [[2, -1], [-3, 2]].")
+    widths = list(map(len, table))
+    if not any(widths):
+        raise InputError("The table is empty. A game needs at least one payoff.")
+    if widths.count(widths[0]) < len(widths):
+        i = next(i for i, width in enumerate(widths) if width != widths[0])
+        raise InputError(
+            f"row {i + 1} has {widths[i]} payoffs, but row 1 has {widths[0]}. "
+            "Give every row one payoff for each column.",
+            (i, min(widths[i], widths[0])),
+        )
+    refuse_oversized(len(widths), widths[0])
+    return len(widths), widths[0]
+
+
+def _packed(rows: Sequence[Sequence[Any]], width: int) -> NDArray[Any]:
+    """Rows of integers as int64, three times as fast as numpy, which would also truncate floats."""
+    import numpy as np
+
+    pack = struct.Struct(f"{width}q").pack
+    return np.frombuffer(b"".join([pack(*row) for row in rows]), np.int64).reshape(-1, width)

@@ -3,11 +3,10 @@
 import math
 import numbers
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any, Literal
 
 from flint import fmpq
-from sympy import Expr, Float, Integer, Rational
+from sympy import Expr, Float, Rational, S
 
 from exactgame.errors import InputError
 from exactgame.scalars.parse import read_entry, read_number
@@ -15,13 +14,16 @@ from exactgame.scalars.parse import read_entry, read_number
 Floats = Literal["simplest", "binary"]
 
 SIMPLE_DENOMINATOR = 1000
+_SHORT = 2**200  # Python's gcd is quicker than a trip through flint only below this.
 
 
 def ratio(numerator: Any, denominator: Any = 1) -> Rational:
-    """The quotient of two Python or flint numbers; flint reduces long ones far faster."""
+    """The quotient of two Python or flint numbers."""
+    if type(numerator) is int is type(denominator) and 0 < denominator < _SHORT:
+        common = math.gcd(numerator, denominator)
+        return Rational.from_coprime_ints(numerator // common, denominator // common)
     quotient = fmpq(numerator) / denominator
-    top, bottom = int(quotient.p), int(quotient.q)
-    return Integer(top) if bottom == 1 else Rational.from_coprime_ints(top, bottom)
+    return Rational.from_coprime_ints(int(quotient.p), int(quotient.q))
 
 
 def to_fmpq(number: Any) -> fmpq:
@@ -32,11 +34,11 @@ def exact(value: object, floats: Floats = "simplest") -> Expr:
     """A payoff as a sympy value, which may hold unknowns or surds."""
     if isinstance(value, str):
         return read_entry(value)
-    if isinstance(value, Expr) and not isinstance(value, Float):
-        if value.is_finite is False or value.is_real is False or value != value * 1 + 0:
-            raise InputError(f"{value} is not a finite real number.")
-        return value
-    return exact_rational(value, floats)
+    if not isinstance(value, Expr) or isinstance(value, Rational | Float) or value.is_Matrix:
+        return exact_rational(value, floats)
+    if value.has(S.NaN, S.Infinity, S.NegativeInfinity, S.ComplexInfinity, S.ImaginaryUnit):
+        raise InputError(f"{value} is not a finite real number. Replace it with one.")
+    return value.xreplace({part: exact_rational(part, floats) for part in value.atoms(Float)})
 
 
 def exact_rational(value: Any, floats: Floats = "simplest") -> Rational:
@@ -46,15 +48,34 @@ def exact_rational(value: Any, floats: Floats = "simplest") -> Rational:
         return read_number(str(value))
     if isinstance(value, numbers.Rational | fmpq):
         return ratio(int(value.numerator), int(value.denominator))
+    if isinstance(value, Float) and value != Float(float(value), precision=value._prec):
+        return Rational(value) if floats == "binary" else read_number(str(value))
     if isinstance(value, numbers.Real | Float):
-        return _from_float(float(value), floats)
-    raise InputError(f"{value!r} is not a number.")
+        return ratio(*float_ratio(float(value) if isinstance(value, Float) else value, floats))
+    if type(value).__name__ in ("bool", "fmpz"):
+        return ratio(int(value))
+    shown = "a blank" if value is None else f"a {type(value).__name__}"
+    raise InputError(f"{shown} is not a number. Give a number such as 3, -0.5 or '2/3'.")
 
 
-def _from_float(value: float, floats: Floats) -> Rational:
+def float_ratio(value: Any, floats: Floats) -> tuple[int, int]:
+    """The numerator and denominator that a float of any width stands for."""
+    if floats not in ("simplest", "binary"):
+        raise InputError(f'floats is "{floats}", but must be "simplest" or "binary".')
     if not math.isfinite(value):
-        raise InputError(f"{value} is not a finite number.")
+        raise InputError(f"{value} is not a finite number. Replace it with one.")
+    top, bottom = map(int, value.as_integer_ratio())
     if floats == "binary":
-        return ratio(*value.as_integer_ratio())
-    simple = Fraction(value).limit_denominator(SIMPLE_DENOMINATOR)
-    return ratio(*simple.as_integer_ratio()) if float(simple) == value else read_number(repr(value))
+        return top, bottom
+    shortest = Decimal(str(value)).as_integer_ratio()
+    if shortest[1] > SIMPLE_DENOMINATOR:
+        # A simple fraction this close to the float is among its continued fraction's convergents.
+        p, q, last_p, last_q = 1, 0, 0, 1
+        while bottom and q <= SIMPLE_DENOMINATOR:
+            if q and type(value)(p / q) == value:
+                return p, q
+            whole, (top, bottom) = top // bottom, (bottom, top % bottom)
+            p, q, last_p, last_q = whole * p + last_p, whole * q + last_q, p, q
+        if q <= SIMPLE_DENOMINATOR:
+            return p, q
+    return shortest

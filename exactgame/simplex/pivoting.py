@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from exactgame.model import Status
+from exactgame.simplex.basis import Basis
 from exactgame.simplex.tableau import Tableau
 
 # Picks one of the legal columns, or rows, that it is offered.
@@ -86,3 +87,17 @@ def _first_phase(tableau: Tableau) -> Tableau:
     for mirrored in pivots(stand_in.dual()):
         tableau = tableau.pivot(mirrored.column, mirrored.row)
     return tableau
+
+
+def final_basis(origin: Tableau, start: Basis) -> Basis:
+    """Pivot to as much of `start` as is nonsingular, and optimise from there."""
+    tableau, rows = origin, list(start.rows)
+    for column in start.columns:
+        if (row := next((i for i in rows if tableau.cells[i][column]), None)) is not None:
+            tableau = tableau.pivot(row, column)
+            rows.remove(row)
+    status, end = optimise(tableau)
+    blocked = end.dual() if status == "infeasible" else end
+    columns = (j for j in blocked.improving_columns() if not blocked.leaving_rows(j))
+    witness = next((blocked.nonbasic[j] for j in columns), -1)
+    return Basis.of(end.basic, end.nonbasic, status, witness)

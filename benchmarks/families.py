@@ -1,0 +1,117 @@
+"""Seeded benchmark games, as lists of rows of int or Fraction."""
+
+import itertools
+import random
+from fractions import Fraction
+
+
+def table(height, width, entry):
+    return [[entry() for _ in range(width)] for _ in range(height)]
+
+
+def dense(n, rng):
+    return table(n, n, lambda: rng.randint(-100, 100))
+
+
+def wide(n, rng):
+    return table(n, 50 * n, lambda: rng.randint(-100, 100))
+
+
+def tall(n, rng):
+    return [list(column) for column in zip(*wide(n, rng), strict=True)]
+
+
+def ternary(n, rng):
+    return table(n, n, lambda: rng.randint(-1, 1))
+
+
+def tournament(n, rng):
+    wins = table(n, n, lambda: rng.choice((-1, 1)))
+    return [[wins[i][j] if i < j else -wins[j][i] * (i > j) for j in range(n)] for i in range(n)]
+
+
+def doubles(n, rng):
+    return table(n, n, lambda: Fraction(rng.gauss(0, 1)))
+
+
+def low_rank(n, rng):
+    left, right = (table(n, 6, lambda: rng.randint(-5, 5)) for _ in range(2))
+    return [[sum(map(int.__mul__, u, v)) for v in right] for u in left]
+
+
+def near_ties(n, rng):
+    """A degenerate game whose ties are broken below double precision."""
+    return [[cell * 10**20 + rng.randint(-100, 100) for cell in row] for row in low_rank(n, rng)]
+
+
+def blotto(troops, rng):
+    """Four fields, against one troop fewer. 12 troops give 455 × 364."""
+
+    def splits(total):
+        return [s for s in itertools.product(range(total + 1), repeat=4) if sum(s) == total]
+
+    def score(ours, theirs):
+        return sum((a > b) - (a < b) for a, b in zip(ours, theirs, strict=True))
+
+    replies = splits(troops - 1)
+    return [[score(ours, theirs) for theirs in replies] for ours in splits(troops)]
+
+
+def hilbert(n, rng):
+    """Alternating signs make every strategy needed, so the basis is as ill-conditioned as can be."""
+    start = rng.randint(1, 3)
+    return [[Fraction((-1) ** (i + j), i + j + start) for j in range(n)] for i in range(n)]
+
+
+def magnitudes(n, rng):
+    """Entries from 1e-200 to 1e200."""
+    return table(n, n, lambda: rng.randint(-9, 9) * Fraction(10) ** rng.randint(-200, 200))
+
+
+def denominators(n, rng):
+    return table(n, n, lambda: Fraction(rng.randint(-(10**6), 10**6), rng.randint(10**5, 10**6)))
+
+
+def duplicated(n, rng):
+    """Every row and column three times, shuffled."""
+    core = dense(n // 3, rng)
+    rows, columns = (rng.sample(list(range(n // 3)) * 3, n // 3 * 3) for _ in range(2))
+    return [[core[i][j] for j in columns] for i in rows]
+
+
+def sparse(n, rng):
+    return table(n, n, lambda: rng.randint(-100, 100) if rng.random() < 0.05 else 0)
+
+
+def diagonal(n, rng):
+    """Hide and seek: every strategy is played, and sparse solvers are at their best."""
+    return [[rng.randint(1, 100) if i == j else 0 for j in range(n)] for i in range(n)]
+
+
+def saddle(n, rng):
+    rows = dense(n, rng)
+    return [[-200, *row[1:]] for row in rows[1:]] + [[0] + [200] * (n - 1)]
+
+
+def kuhn(cards, rng):
+    """Kuhn poker's normal form. Three cards give 27 × 64, and four 81 × 256."""
+    deals = list(itertools.permutations(range(cards), 2))
+
+    def hand(opening, reply, showdown):
+        calls, bets = reply
+        if opening == "bet":
+            return 2 * showdown if calls else 1
+        return showdown if not bets else 2 * showdown if opening == "call" else -1
+
+    replies = list(itertools.product(itertools.product((False, True), repeat=2), repeat=cards))
+    return [
+        [
+            Fraction(sum(hand(first[a], second[b], (a > b) - (a < b)) for a, b in deals), len(deals))
+            for second in replies
+        ]
+        for first in itertools.product(("bet", "call", "fold"), repeat=cards)
+    ]
+
+
+def make(family, size, seed):
+    return globals()[family](size, random.Random(seed))

@@ -1,0 +1,113 @@
+"""From a guessed basis to exact vectors that the checker can judge."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from flint import fmpq_mat, fmpz_mat
+
+from exactgame import progress
+from exactgame.errors import CertificationError
+from exactgame.simplex.basis import Basis
+from exactgame.simplex.guesses import guesses
+from exactgame.simplex.guide import Table
+from exactgame.simplex.lifting import lift
+from exactgame.simplex.threads import one_blas_thread
+
+Answer = TypeVar("Answer")
+
+SMALLEST_LIFTED = 30
+
+
+class Vector(NamedTuple):
+    """`numerators` over one denominator, at `places`; 0 elsewhere."""
+
+    places: tuple[int, ...]
+    numerators: list[Any]
+    denominator: Any
+
+
+class Evidence(NamedTuple):
+    """`y` is the duals if optimal, and the Farkas vector if infeasible."""
+
+    basis: Basis
+    x: Vector
+    y: Vector
+    ray: Vector | None = None
+
+
+def search(
+    cells: Table,
+    floats: Table,
+    proved: Callable[[Evidence], Answer | None],
+    start: Basis = Basis(),  # noqa: B008 - immutable
+) -> Answer:
+    """Maximise c·x subject to Ax ≤ b and x ≥ 0, where `cells` is [[A, b], [c, 0]].
+
+    `floats` is the same programme in units that suit doubles. Returns the first answer that
+    `proved`, which calls the checker, accepts.
+    """
+    tried = set()
+    with one_blas_thread, np.errstate(all="ignore"):
+        for basis in guesses(cells, floats, start):
+            # A basis that comes back is solved again by flint, in case lifting was at fault.
+            careful = any(basis == earlier for earlier, _ in tried)
+            if (basis, careful) in tried:
+                continue
+            tried.add((basis, careful))
+            progress.report(f"solving {len(basis.rows):,} equations exactly")
+            try:
+                evidence = _evidence(cells, basis, careful)
+            except ZeroDivisionError:  # The guessed basis is singular.
+                continue
+            progress.report("checking the proof")
+            if (answer := proved(evidence)) is not None:
+                return answer
+    raise CertificationError("The checker rejected the exact simplex's answer.")
+
+
+def _evidence(cells: Table, basis: Basis, careful: bool) -> Evidence:
+    rows, columns = list(basis.rows), list(basis.columns)
+    width = cells.shape[1] - 1
+    square = cells[np.ix_(rows, columns)]
+
+    def solved(right: Table, left: Table) -> tuple[Vector, Vector]:
+        x, y = _solve_both(square, right, left, careful)
+        return Vector(basis.columns, *x), Vector(basis.rows, *y)
+
+    def unit(places: list[int], place: int) -> Table:
+        return (np.array(places) == place).astype(np.int64)
+
+    def with_one(vector: Vector, place: int) -> Vector:
+        places, numerators, denominator = vector
+        return Vector((*places, place), [*numerators, denominator], denominator)
+
+    limits, costs, witness = cells[rows, -1], cells[-1, columns], basis.witness
+    if basis.status == "infeasible":
+        if witness < width:
+            return Evidence(basis, *solved(limits, unit(columns, witness)))
+        x, y = solved(limits, -cells[witness - width, columns])
+        return Evidence(basis, x, with_one(y, witness - width))
+    x, y = solved(limits, costs)
+    if basis.status == "optimal":
+        return Evidence(basis, x, y)
+    if witness < width:
+        return Evidence(basis, x, y, with_one(solved(-cells[rows, witness], costs)[0], witness))
+    return Evidence(basis, x, y, solved(-unit(rows, witness - width), costs)[0])
+
+
+def _solve_both(
+    square: Table, right: Table, left: Table, careful: bool
+) -> list[tuple[list[Any], Any]]:
+    """x and y with square·x = right and y·square = left."""
+    size = len(square)
+    whole = not size or isinstance(square[0, 0], int | np.integer)
+    if whole and size >= SMALLEST_LIFTED and not careful and (lifted := lift(square, right, left)):
+        return lifted
+    kind = fmpz_mat if whole else fmpq_mat
+    matrix = kind(size, size, square.ravel().tolist())
+    solutions = []
+    for system, side in ((matrix, right), (matrix.transpose(), left)):
+        numerators, denominator = system.solve(kind(size, 1, side.tolist())).numer_denom()
+        solutions.append((numerators.entries(), denominator))
+    return solutions

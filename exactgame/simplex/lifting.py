@@ -1,0 +1,127 @@
+"""Solving a well-conditioned integer system many digits at a time (Wan, 2006).
+
+A float inverse guesses the next digits of the solution, and the residual is updated in whole
+numbers below 2^53. Once there are enough digits, a continued fraction finds the denominator. This
+is several times faster than p-adic lifting, and the checker still proves what it gives.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpz
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+LONGEST_ENTRY = 200  # Bits. Beyond this flint is faster.
+FEWEST_DIGIT_BITS = 8
+GUARD_BITS = 40
+
+
+def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]] | None:
+    """x and y with matrix·x = right and y·matrix = left, each as numerators and a denominator.
+
+    None if doubles are too coarse for this matrix.
+    """
+    size = len(matrix)
+    sides = np.stack([right, left])
+    entry_bits = max(int(abs(part).max()).bit_length() for part in (matrix, sides))
+    if entry_bits > LONGEST_ENTRY:
+        return None
+    floats = matrix.astype(float)
+    sign, log_determinant = np.linalg.slogdet(floats)
+    if not sign:
+        return None
+    inverse = np.linalg.inv(floats)
+
+    # A residual is about as large as a row's length, so a digit overflows its base by `growth`.
+    spread = max(np.linalg.norm(floats, axis=axis).max() for axis in (0, 1))
+    reach = max(np.linalg.norm(inverse, axis=axis).max() for axis in (0, 1))
+    first = max(abs(inverse @ right.astype(float)).max(), abs(left.astype(float) @ inverse).max())
+    room = 52 - size.bit_length() - math.ceil(math.log2(max(first, 1) + 1))
+    accuracy = 50 - math.log2(spread * reach * size)
+    whole = room - entry_bits
+    digit_bits = int(min(max(whole, room // 2), accuracy)) // 2 * 2
+    if digit_bits < FEWEST_DIGIT_BITS:
+        return None
+    limbs = 1 if digit_bits <= whole else -(-entry_bits // digit_bits)
+
+    denominator_bits = max(int(log_determinant / math.log(2)), 0) + 2
+    steps = -(-(2 * denominator_bits + GUARD_BITS) // (4 * digit_bits)) * 4
+    digits = _digits(matrix, sides, inverse, digit_bits, limbs, steps)
+    if not abs(digits).max() < 2.0 ** (52 - size.bit_length() - min(entry_bits, digit_bits if limbs > 1 else entry_bits)) * 2:
+        return None
+    solutions, denominator = [], fmpz(1)
+    for scaled in (_assembled(digits[:, side], digit_bits) for side in (0, 1)):
+        solutions.append(_fractions(scaled, steps * digit_bits, denominator_bits, denominator))
+        denominator = solutions[-1][1]
+    return solutions
+
+
+def _limbs(numbers: Array, bits: int, count: int) -> Array:
+    """Lowest first. Only the highest has a sign."""
+    low = [(numbers >> (bits * k)) & (2**bits - 1) for k in range(count - 1)]
+    return np.array([*low, numbers >> (bits * (count - 1))], dtype=float)
+
+
+def _digits(
+    matrix: Array, sides: Array, inverse: Array, bits: int, limbs: int, steps: int
+) -> Array:
+    """Signed digits in base 2^bits, for the system and its transpose side by side."""
+    size, base = len(matrix), 2.0**bits
+    parts = _limbs(matrix, bits, limbs)
+    matrices = np.stack([parts.transpose(2, 0, 1), parts.transpose(1, 0, 2)]).reshape(2, size, -1)
+    inverses = np.stack([inverse.T, inverse]) * base
+    residual = _limbs(sides, bits, limbs).transpose(1, 0, 2)
+    # Multiplying by the base moves each limb up one place; the highest has nowhere to go.
+    shift = np.eye(limbs, k=-1)
+    shift[-1, -1] = base
+    places = base ** np.arange(limbs)[None]
+    digits = np.empty((steps, 2, 1, size))
+    for digit in digits:
+        np.rint((residual if limbs == 1 else places @ residual) @ inverses, out=digit)
+        residual = residual * base if limbs == 1 else shift @ residual
+        residual -= (digit @ matrices).reshape(2, limbs, size)
+    return digits[:, :, 0]
+
+
+def _assembled(digits: Array, bits: int) -> list[Any]:
+    """The integer that each column of digits spells.
+
+    Every fourth digit starts on a byte and clears the next, so each quarter of the digits, for
+    all columns at once, is read as one long integer.
+    """
+    steps, size = digits.shape
+    stride = bits // 2
+    bias = 2 ** min(53, 4 * bits - 1)  # Makes every digit positive.
+    biased = np.zeros((size, steps + 4), "<i8")
+    biased[:, :steps] = digits[::-1].T
+    biased[:, :steps] += bias
+    total = 0
+    for quarter in range(4):
+        slots = np.zeros((size, steps // 4 + 1, max(stride, 8)), np.uint8)
+        slots[..., :8] = biased[:, quarter::4, None].view(np.uint8)
+        total += int.from_bytes(slots[..., :stride].tobytes(), "little") << (bits * quarter)
+    span = (steps // 4 + 1) * stride
+    data = total.to_bytes(size * span, "little")
+    excess = bias * ((1 << bits * steps) // ((1 << bits) - 1))
+    return [int.from_bytes(data[k * span : (k + 1) * span], "little") - excess for k in range(size)]
+
+
+def _fractions(scaled: list[int], bits: int, most_bits: int, known: Any) -> tuple[list[Any], Any]:
+    """The fractions nearest to `scaled` / 2^bits, over a multiple of the denominator `known`."""
+    denominator = known
+    for number in scaled:
+        # Only the leading digits are needed once most of the denominator is known.
+        missing = max(most_bits - denominator.bit_length() + 1, 1)
+        dropped = max(bits - denominator.bit_length() - 2 * missing - GUARD_BITS, 0)
+        unit = 1 << (bits - dropped)
+        rest = int(denominator * (number >> dropped)) & (unit - 1)
+        if min(rest, unit - rest) >> max(bits - dropped - missing - 4, 0):
+            denominator *= Fraction(rest, unit).limit_denominator(1 << missing).denominator
+    dropped = max(bits - denominator.bit_length() - GUARD_BITS, 0)
+    half = fmpz(1) << (bits - dropped - 1)
+    numerators = [(denominator * (n >> dropped) + half) >> (bits - dropped) for n in scaled]
+    return numerators, denominator
