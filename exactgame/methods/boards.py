@@ -58,7 +58,8 @@ class Board:
     objectives: bool = False  # Marks carry assessment objectives.
     numbers_marks: bool = False  # Notes refer to 1M1, 2A1.
     part_total: str = "({})"
-    marks_each_stage: bool = True  # Stability and the value earn marks without being asked for.
+    terse: bool = False  # One mark a stage, and none for stability or the value unless asked.
+    marks_check: bool = True
 
     def __repr__(self) -> str:
         return f"<Board {self.name}>"
@@ -81,7 +82,8 @@ AQA = Board(
         follow_through="A1F", independent_follow_through="B1F", explanation="E1", reasoning="R1"
     ),
     objectives=True,
-    marks_each_stage=False,
+    terse=True,
+    marks_check=False,
 )
 
 EDEXCEL = Board(
@@ -100,6 +102,7 @@ EDEXCEL = Board(
     codes=Codes(dependent="DM1", explanation="A1ft"),
     objectives=True,
     numbers_marks=True,
+    marks_check=False,
 )
 
 OCR = Board(
@@ -119,6 +122,7 @@ OCR = Board(
     unstable="is unstable",
     codes=Codes(follow_through="A1 FT", independent_follow_through="B1 FT", explanation="B1 FT"),
     part_total="[{}]",
+    marks_check=False,
 )
 
 BOARDS = {board.name.lower(): board for board in (TEXTBOOK, AQA, EDEXCEL, OCR)}

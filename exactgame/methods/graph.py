@@ -6,13 +6,22 @@ The game has no saddle point, so the optimum lies strictly between the two pure 
 from sympy import Rational, S
 
 from exactgame.methods.boards import Board
-from exactgame.methods.steps import ColumnMatrix, Crossing, Gains, Graph, Plateau, Step, Support
+from exactgame.methods.steps import (
+    ColumnMatrix,
+    Crossing,
+    Gains,
+    Graph,
+    Plateau,
+    Purpose,
+    Step,
+    Support,
+)
 from exactgame.methods.view import Answer, View, opponent
 
 
 def by_graph(view: View, board: Board, both: bool) -> tuple[list[Step], Answer]:
     """With `both`, the steps go on to the opponent's strategy."""
-    steps, gains = _opening(view, board)
+    steps, gains = _opening(view, board, "graph")
     corners = _corners(gains)
     height = max(corner.value for corner in corners)
     top = [corner for corner in corners if corner.value == height]
@@ -38,15 +47,17 @@ def by_graph(view: View, board: Board, both: bool) -> tuple[list[Step], Answer]:
 
 
 def by_algebra(view: View, board: Board, both: bool) -> tuple[list[Step], Answer]:
-    steps, gains = _opening(view, board)
+    steps, gains = _opening(view, board, "algebra")
     own = crossing(gains, *view.replies)
     reply = _opponents_crossing(gains, view.swapped(), board)
     further: list[Step] = [reply.gains, reply] if both else []
     return [*steps, own, *further], Answer(view.player, own.value, _chances(own), _chances(reply))
 
 
-def expected_gains(view: View, letter: str = "p", as_losses: bool = False) -> Gains:
-    return Gains(view, letter, as_losses, tuple((a - b, b) for a, b in view.columns))
+def expected_gains(
+    view: View, letter: str = "p", as_losses: bool = False, purpose: Purpose = "graph"
+) -> Gains:
+    return Gains(view, letter, as_losses, purpose, tuple((a - b, b) for a, b in view.columns))
 
 
 def crossing(gains: Gains, first: int, second: int) -> Crossing:
@@ -62,16 +73,16 @@ def crossing(gains: Gains, first: int, second: int) -> Crossing:
     return Crossing(gains, first, second, probability, value, also)
 
 
-def _opening(view: View, board: Board) -> tuple[list[Step], Gains]:
+def _opening(view: View, board: Board, purpose: Purpose) -> tuple[list[Step], Gains]:
     as_losses = view.player == "column" and board.keeps_matrix
-    gains = expected_gains(view, board.letters[as_losses], as_losses)
+    gains = expected_gains(view, board.letters[as_losses], as_losses, purpose)
     transposed = view.player == "column" and not as_losses
     return [ColumnMatrix(view), gains] if transposed else [gains], gains
 
 
 def _opponents_crossing(first: Gains, view: View, board: Board) -> Crossing:
     letter = board.letters[first.letter == board.letters[0]]
-    return crossing(expected_gains(view, letter, view.player == "column"), *view.replies)
+    return crossing(expected_gains(view, letter, view.player == "column", "reply"), *view.replies)
 
 
 def _corners(gains: Gains) -> list[Crossing]:

@@ -28,9 +28,9 @@ def by_programme(view: View, request: Request) -> tuple[list[Step], Answer]:
         steps.append(ColumnMatrix(view.plus(-programme.added)))
     steps += [Shift(view, programme.added), programme]
     shown, final = iterations(programme, request.pivots, None if stop == "formulation" else stop)
-    read = _read_off(programme, final)
+    read = _read_off(programme, final, request)
     if stop != "formulation":
-        if not programme.equations and not programme.style.condensed:
+        if not programme.equations:
             steps.append(Slacks(programme))
         steps += [*shown, read] if shown[-1].optimal else shown
     return steps, _answer(read)
@@ -100,12 +100,13 @@ def _slacks(letters: str, count: int) -> tuple[str, ...]:
     return tuple(letters[:count]) if count <= len(letters) else _numbered("s", range(count))
 
 
-def _read_off(programme: Programme, final: Tableau) -> ReadOff:
+def _read_off(programme: Programme, final: Tableau, request: Request) -> ReadOff:
     count = len(programme.variables)
     values = tuple(map(final.value, range(count)))
     prices = tuple(map(final.price, range(count, len(programme.names))))
     value = values[0] if programme.form == "value" else 1 / sum(values)
-    return ReadOff(programme, final.objective, values, prices, value)
+    with_dual = programme.form == "min-sum" or request.players != (programme.player,)
+    return ReadOff(programme, final.objective, values, prices, value, with_dual)
 
 
 def _answer(read: ReadOff) -> Answer:

@@ -101,6 +101,10 @@ class ColumnMatrix:
     view: View
 
 
+# What expected gains are for: a graph, one equation, or the second player's equation.
+Purpose = Literal["graph", "algebra", "reply"]
+
+
 @dataclass(frozen=True)
 class Gains:
     """A player with two strategies plays the first with probability `letter`.
@@ -113,6 +117,7 @@ class Gains:
     view: View
     letter: str
     as_losses: bool
+    purpose: Purpose
     lines: tuple[tuple[Rational, Rational], ...]
 
     def line(self, reply: int) -> tuple[Rational, Rational]:
@@ -208,6 +213,11 @@ class Programme:
     start: Tableau
 
     @property
+    def player(self) -> Player:
+        """Whose probabilities the variables stand for."""
+        return "column" if self.form == "reciprocal" else self.view.player
+
+    @property
     def names(self) -> tuple[str, ...]:
         return self.variables + self.slacks
 
@@ -239,7 +249,8 @@ class Iteration:
 class ReadOff:
     """From the final tableau: the variables' `values`, and the `prices` under the slacks.
 
-    `value` is that of the programme's view, and so includes the added constant.
+    `value` is that of the programme's view, and so includes the added constant. The prices give
+    the other player's strategy, which is wanted only `with_dual`.
     """
 
     kind: ClassVar = "read-off"
@@ -248,6 +259,7 @@ class ReadOff:
     values: Mix
     prices: Mix
     value: Rational
+    with_dual: bool
 
 
 @dataclass(frozen=True)

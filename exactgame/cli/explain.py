@@ -1,0 +1,75 @@
+"""`exactgame explain`, and the options that it shares with `scheme`."""
+
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from exactgame.cli.output import Output
+from exactgame.cli.source import GameArgument, Reading
+from exactgame.cli.unknowns import Unknowns
+
+
+@dataclass(frozen=True)
+class Route:
+    """Which working is wanted."""
+
+    method: Annotated[
+        Literal["auto", "graph", "algebra", "oddments", "min-sum", "simplex"],
+        Option(case_sensitive=False, help="auto takes the route that a good candidate would."),
+    ] = "auto"
+    board: Annotated[
+        Literal["textbook", "aqa", "edexcel", "ocr"],
+        Option(case_sensitive=False, help="Whose wording, layout and marks to follow."),
+    ] = "textbook"
+    player: Annotated[
+        Literal["row", "column", "both"],
+        Option(case_sensitive=False, help="Whose strategy is wanted."),
+    ] = "both"
+    ask: Annotated[
+        str | None,
+        Option(
+            metavar="PART,…",
+            help="Only these parts: play-safe, stability, best-reply, dominance, no-dominance, "
+            "column-matrix, strategy, value.",
+        ),
+    ] = None
+    against: Annotated[
+        str | None,
+        Option(metavar="STRATEGY", help='Find the best reply to a label, or to "1/2 1/4 1/4".'),
+    ] = None
+    compare: Annotated[
+        str | None, Option(metavar="A,B", help="Test whether either strategy dominates the other.")
+    ] = None
+    dominance: Annotated[bool, Option(help="Delete dominated strategies first.")] = True
+    add: Annotated[
+        str | None, Option(metavar="N", help="The constant to add before the linear programme.")
+    ] = None
+    pivots: Annotated[
+        str | None, Option(metavar="ROW,COLUMN …", help='The first pivots, such as "t,V r,p3".')
+    ] = None
+    stop_after: Annotated[
+        str | None,
+        Option(metavar="formulation|N", help="Stop at the linear programme, or after N pivots."),
+    ] = None
+    equations: Annotated[
+        bool, Option("--equations", help="Formulate with slack variables, not inequalities.")
+    ] = False
+    reciprocal: Annotated[
+        bool, Option("--reciprocal", help="Maximise the reciprocal of the value, as textbooks do.")
+    ] = False
+
+    def given(self) -> dict[str, Any]:
+        """The options that were set, as keywords for `explain` and `mark_scheme`."""
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        return {field.name: value for field, value in values if value != field.default}
+
+
+def run(
+    game: GameArgument, route: Route, reading: Reading, unknowns: Unknowns, output: Output
+) -> None:
+    """Show the working, step by step, as a good candidate would write it."""
+    from exactgame.api.working import explain
+
+    working = explain(reading.load(game), **route.given(), **unknowns.given())
+    output.deliver(working.document, working.as_json, [game])

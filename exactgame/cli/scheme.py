@@ -1,0 +1,16 @@
+"""`exactgame scheme`."""
+
+from exactgame.cli.explain import Route
+from exactgame.cli.output import Output
+from exactgame.cli.source import GameArgument, Reading
+from exactgame.cli.unknowns import Unknowns
+
+
+def run(
+    game: GameArgument, route: Route, reading: Reading, unknowns: Unknowns, output: Output
+) -> None:
+    """Write a question's mark scheme, in the style of an examination board."""
+    from exactgame.api.working import mark_scheme
+
+    scheme = mark_scheme(reading.load(game), **route.given(), **unknowns.given())
+    output.deliver(scheme.document, scheme.as_json, [game])

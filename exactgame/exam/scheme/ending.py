@@ -1,0 +1,60 @@
+"""Marks for the check and the conclusion."""
+
+from exactgame.document import Line, Math, line
+from exactgame.exam.scheme.examiner import Examiner, Marks
+from exactgame.games import is_only_optimum, optimal_strategies
+from exactgame.methods import steps
+from exactgame.model import Player
+from exactgame.reports.phrases import listed
+from exactgame.reports.working import ending as words
+from exactgame.reports.working.formulas import in_table, joined
+
+# Past either of these, the other optimal strategies are described and not listed.
+MOST_PAYOFFS_SEARCHED = 36
+MOST_OPTIMA_LISTED = 4
+
+
+def check(step: steps.Check, by: Examiner) -> Marks:
+    if by.board.marks_check:
+        guidance = "Every reply checked, including any that were deleted."
+        yield by.mark("reasoning", "2.1", *words.check(step, by.cast), guidance=guidance)
+
+
+def strategy(step: steps.Strategy, by: Examiner) -> Marks:
+    guidance = line("In context, with the strategies named.")
+    if 1 not in step.mix:
+        guidance += (" Follow through their probabilities, if they lie between 0 and 1.",)
+        if 0 in step.mix and not by.board.terse:
+            guidance += (" Strategies that are never played must be listed.",)
+    if not is_only_optimum(by.route.solution, step.player):
+        guidance += _other_optima(step.player, by)
+    yield by.mark("explanation", "3.2a", words.advice(step, by.cast), guidance=guidance)
+
+
+def _other_optima(player: Player, by: Examiner) -> Line:
+    game = by.route.game
+    if game.shape[0] * game.shape[1] <= MOST_PAYOFFS_SEARCHED:
+        optima = getattr(optimal_strategies(game), player)
+        if len(optima) <= MOST_OPTIMA_LISTED:
+            mixes = [Math("(", joined(mix, ","), ")") for mix in optima]
+            order = by.cast.names(player, range(len(optima[0])))
+            lead = line(" Accept as the probabilities of ", order, " any mixture of ")
+            return line(lead, listed(mixes), ".")
+    gain = in_table(player, by.route.solution.value - game.total / 2)
+    return line(
+        " Accept any other strategy that gains at least ", Math(gain), " against every reply."
+    )
+
+
+def value(step: steps.Value, by: Examiner) -> Marks:
+    if not by.wants_value:
+        return
+    guidance = line("Or an exact equivalent.")
+    if step.value and len(step.players) == 1:
+        wrong = Math(-in_table(step.players[0], step.value))
+        guidance += line(
+            " Not ", wrong, f", which is the value to {by.cast.rival(step.players[0])}."
+        )
+    elif step.value:
+        guidance += (" Either value, if it is clear whose it is.",)
+    yield by.mark("independent", "3.4", *words.value(step, by.cast), guidance=guidance)

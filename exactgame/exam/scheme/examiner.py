@@ -1,0 +1,56 @@
+"""What every marking rule needs to know."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from exactgame.document import Block, Inline, Line
+from exactgame.exam.scheme.table import Credit, SchemeLine
+from exactgame.methods import Ask, Board, Route
+from exactgame.reports.working import Cast
+
+Marks: TypeAlias = Iterator[SchemeLine]
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """Marks the part of `route` that answers `ask`; None is the whole solution."""
+
+    route: Route
+    ask: Ask | None
+
+    @property
+    def board(self) -> Board:
+        return self.route.request.board
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast(self.route.game, self.board)
+
+    @property
+    def wants_stability(self) -> bool:
+        """Where it earns no marks, the question says that the game is not stable."""
+        if self.ask in ("play-safe", "stability") or self.route.method == "saddle":
+            return True
+        return self.ask is None and not self.board.terse and self.route.request.method != "simplex"
+
+    @property
+    def wants_value(self) -> bool:
+        plain = self.board.terse and self.route.request.player != "both"
+        return self.ask == "value" or not plain
+
+    def mark(
+        self,
+        credit: Credit,
+        objective: str,
+        *answer: Inline | Line | Block,
+        guidance: Inline | Line = (),
+    ) -> SchemeLine:
+        return SchemeLine.of(self.board, credit, objective, *answer, guidance=guidance)
+
+
+def every(count: int, noun: str) -> str:
+    """Both lines, All three lines."""
+    words = {1: f"The {noun}", 2: f"Both {noun}s", 3: f"All three {noun}s", 4: f"All four {noun}s"}
+    return words.get(count, f"All {count} {noun}s")

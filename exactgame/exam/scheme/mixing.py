@@ -1,0 +1,104 @@
+"""Marks for finding a mixed strategy by graph, algebra or oddments."""
+
+from sympy import Symbol
+
+from exactgame.document import Line, Lines, Math, line
+from exactgame.exam.scheme.examiner import Examiner, Marks, every
+from exactgame.exam.scheme.table import Credit
+from exactgame.methods import steps
+from exactgame.reports.working import graph as words
+from exactgame.reports.working.oddments import oddments_found, oddments_result
+
+
+def gains(step: steps.Gains, by: Examiner) -> Marks:
+    cast, view, p = by.cast, step.view, Symbol(step.letter)
+    if step.purpose == "reply":
+        guidance = line("Or one expression equated to their value of the game.")
+        yield by.mark("method", "3.1a", *words.gains(step, cast), guidance=guidance)
+        return
+    second = cast.name(view.player, view.strategies[1])
+    guidance = line("Any letter, defined in words. Accept ", Math(p), f" for {second} instead.")
+    credit: Credit = "method" if by.board.terse else "independent"
+    yield by.mark(credit, "3.3", words.definition(step, cast), guidance=guidance)
+    correct = f"{every(len(view.replies), 'expression')} correct"
+    if by.board.terse:
+        yield by.mark("accuracy", "1.1b", *words.gain_lines(step, cast), guidance=f"{correct}.")
+        return
+    guidance = line("An expression for each strategy, at least one correct.")
+    if view.player == "column":
+        guidance += (" Accept either player's pay-offs, used consistently.",)
+    unsimplified = words.gain_lines(step, cast, simplify=False)
+    yield by.mark("method", "1.1b", *unsimplified, guidance=guidance)
+    simplified = (
+        line(f"{cast.reply(view, reply)}: ", Math(words.simplified(step, reply)))
+        for reply in view.replies
+    )
+    yield by.mark("accuracy", "1.1b", Lines(tuple(simplified)), guidance=f"{correct}, simplified.")
+
+
+def graph(step: steps.Graph, by: Examiner) -> Marks:
+    view, p = step.gains.view, Symbol(step.gains.letter)
+    guidance = "A graph with at least one numbered vertical axis, and their lines plotted."
+    yield by.mark("method", "1.1a", words.figure(step, by.cast), guidance=guidance)
+    if by.board.terse:
+        return
+    ends = (
+        line(
+            f"{by.cast.reply(view, reply)}: from ",
+            Math(words.shown(step.gains, start)),
+            " to ",
+            Math(words.shown(step.gains, end)),
+        )
+        for reply, (end, start) in zip(view.replies, view.columns, strict=True)
+    )
+    correct = line(
+        f"{every(len(view.replies), 'line')} correct, ruled and labelled, over exactly ",
+        Math(0, "≤", p, "≤", 1),
+        ". Lines that overrun lose this mark.",
+    )
+    yield by.mark("accuracy", "1.1b", Lines(tuple(ends)), guidance=correct)
+
+
+def crossing(step: steps.Crossing, by: Examiner) -> Marks:
+    purpose, reason = step.gains.purpose, words.crossing_reason(step, by.cast)
+    chosen: Line = line("Their two expressions equated.")
+    if purpose == "graph":
+        chosen = line("The optimal point chosen from their graph; not every pair solved.")
+    if step.also:
+        chosen += (" Accept any two of the lines through this point.",)
+    if purpose == "reply":
+        answer = Lines((line(words.solved(step)),))
+        yield by.mark("accuracy", "1.1b", reason, answer, guidance="Or an exact equivalent.")
+    elif by.board.terse:
+        answer = Lines((line(words.solved(step)),))
+        yield by.mark("accuracy", "1.1b", reason, answer, guidance=chosen)
+    else:
+        equated = Lines((line(words.equation(step)),))
+        yield by.mark("dependent", "1.1b", reason, equated, guidance=chosen)
+        found = Math(Symbol(step.gains.letter), "=", step.probability)
+        yield by.mark("accuracy", "1.1b", found, guidance="Or an exact equivalent.")
+
+
+def plateau(step: steps.Plateau, by: Examiner) -> Marks:
+    ends, interval = words.plateau_ends(step, by.cast), words.interval(step)
+    guidance = "Accept the whole interval, or any one probability in it."
+    if by.board.terse:
+        yield by.mark("accuracy", "1.1b", *ends, interval, guidance=guidance)
+    else:
+        yield by.mark("dependent", "1.1b", *ends, guidance="Either end found from their graph.")
+        yield by.mark("accuracy", "1.1b", interval, guidance=guidance)
+
+
+def support(step: steps.Support, by: Examiner) -> Marks:
+    guidance = "Follow through their graph."
+    if len(step.kept) == 2:
+        guidance += " May be implied by solving for all the probabilities, given the value."
+    answer = words.support(step, by.cast)
+    yield by.mark("independent_follow_through", "2.2a", *answer, guidance=guidance)
+
+
+def oddments(step: steps.Oddments, by: Examiner) -> Marks:
+    guidance = f"Oddments found for the {step.view.player}s, and placed correctly."
+    yield by.mark("method", "1.1a", *oddments_found(step, by.cast), guidance=guidance)
+    guidance = "All correct, or in the same ratio."
+    yield by.mark("accuracy", "1.1b", oddments_result(step, by.cast), guidance=guidance)

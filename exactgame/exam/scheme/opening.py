@@ -1,0 +1,81 @@
+"""Marks for playing safe, best replies and dominance."""
+
+from exactgame.document import Line, Math, line
+from exactgame.exam.scheme.examiner import Examiner, Marks
+from exactgame.methods import steps
+from exactgame.methods.dominance import compared
+from exactgame.reports.working import opening as words
+
+
+def constant_sum(step: steps.ConstantSum, by: Examiner) -> Marks:
+    guidance = "Accept the difference of the two scores, which doubles every entry."
+    yield by.mark("independent", "3.1a", *words.constant_sum(step, by.cast), guidance=guidance)
+
+
+def extremes(step: steps.Extremes, by: Examiner) -> Marks:
+    if not by.wants_stability:
+        return
+    guidance = "Row minima and column maxima listed. Condone one slip."
+    yield by.mark("method", "1.1a", words.margins(step, by.cast), guidance=guidance)
+    guidance = "All correct, with both extremes picked out."
+    yield by.mark("accuracy", "1.1b", words.maximin_and_minimax(step, by.cast), guidance=guidance)
+
+
+def safe_strategies(step: steps.SafeStrategies, by: Examiner) -> Marks:
+    if by.ask != "play-safe":
+        return
+    counts = {"row": len(step.safe.rows), "column": len(step.safe.columns)}
+    guidance = "Strategies must be named; their pay-offs alone are not enough."
+    if any(counts[player] > 1 for player in step.players):
+        guidance += " Every tied strategy is needed."
+    yield by.mark("independent", "2.2a", *words.safe_strategies(step, by.cast), guidance=guidance)
+
+
+def stability(step: steps.Stability, by: Examiner) -> Marks:
+    if by.wants_stability:
+        guidance = "The two numbers must be compared, and a conclusion drawn."
+        yield by.mark("reasoning", "2.4", *words.stability(step, by.cast), guidance=guidance)
+
+
+def best_reply(step: steps.BestReply, by: Examiner) -> Marks:
+    guidance = "The correct row or column used."
+    if 1 not in step.against:
+        guidance = "An expected gain for each strategy. Condone one slip."
+    yield by.mark("method", "1.1a", *words.reply_gains(step, by.cast), guidance=guidance)
+    guidance = "Any one of these." if len(step.best) > 1 else "Correct answer only."
+    yield by.mark("accuracy", "2.2a", words.reply_chosen(step, by.cast), guidance=guidance)
+
+
+def dominated(step: steps.Dominated, by: Examiner) -> Marks:
+    view, cast = step.view, by.cast
+    guidance: Line = line("Both strategies named, with each comparison shown.")
+    if len(step.by) > 1:
+        guidance = line("Accept any weights for which every comparison holds.")
+    elif others := [
+        other
+        for other in view.strategies
+        if other not in (step.removed, *step.by)
+        and getattr(compared(view, other, step.removed), "removed", None) == step.removed
+    ]:
+        names = cast.names(view.player, others, "or")
+        guidance += line(" Accept ", names, " as the dominating strategy.")
+    yield by.mark("independent", "2.2a", *words.dominated(step, cast), guidance=guidance)
+
+
+def undominated(step: steps.Undominated, by: Examiner) -> Marks:
+    guidance = "Any one correct comparison each way."
+    yield by.mark("independent", "2.4", *words.undominated(step, by.cast), guidance=guidance)
+
+
+def reduced(step: steps.Reduced, by: Examiner) -> Marks:
+    if by.ask == "dominance":
+        guidance = "Follow through their deletions."
+        answer = words.reduced(step, by.cast)
+        yield by.mark("independent_follow_through", "1.1b", *answer, guidance=guidance)
+
+
+def column_matrix(step: steps.ColumnMatrix, by: Examiner) -> Marks:
+    guidance = line("Both transposed and multiplied by ", Math(-1), ".")
+    if by.ask != "column-matrix":
+        guidance += (" May be implied by later work.",)
+    yield by.mark("independent", "1.1b", *words.column_matrix(step, by.cast), guidance=guidance)

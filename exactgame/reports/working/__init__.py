@@ -1,0 +1,6 @@
+"""Steps become words."""
+
+from exactgame.reports.working.cast import Cast
+from exactgame.reports.working.result import Working
+
+__all__ = ["Cast", "Working"]
