@@ -9,3 +9,8 @@ listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", defa
 def report(activity: str) -> None:
     if (listen := listener.get()) is not None:
         listen(activity)
+
+
+def clear() -> None:
+    """Nothing is under way: call this before printing."""
+    report("")

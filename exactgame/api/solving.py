@@ -3,17 +3,37 @@
 from typing import Any
 
 from exactgame import games
-from exactgame.model import as_game
+from exactgame.errors import InputError
+from exactgame.model import Game, as_game
 
 
-def solve(game: Any, **about_unknowns: Any) -> Any:
+def solve(game: Any, *, even: bool = False, **about_unknowns: Any) -> Any:
+    """The value and an optimal strategy for each player, exact and proved.
+
+    `game` is a Game, or rows of the row player's payoffs as lists or a numpy, pandas or sympy
+    matrix. Among several optima the choice is the same on every run; with `even` it is the most
+    even one (leximin). With unknown entries, the answer is piecewise.
+    """
     game = as_game(game)
-    if not game.is_rational:
+    if even:
+        _rational(game, "The most even optimum")
+    if about_unknowns or not game.is_rational:
         from exactgame.api.unknowns import solve_unknowns
 
         return solve_unknowns(game, **about_unknowns)
-    return games.solve(game)
+    solution = games.solve(game)
+    return games.most_even(solution) if even else solution
 
 
 def optimal_strategies(game: Any) -> games.Optima:
-    return games.optimal_strategies(as_game(game))
+    """Every extreme optimal strategy of each player. All other optima are mixtures of these."""
+    return games.optimal_strategies(_rational(as_game(game), "The list of all optima"))
+
+
+def _rational(game: Game, wanted: str) -> Game:
+    if not game.is_rational:
+        raise InputError(
+            f"{wanted} needs payoffs that are fractions or decimals, "
+            "and this game has unknowns or surds. Solve it plainly, or put in numbers."
+        )
+    return game

@@ -8,6 +8,7 @@ from importlib import import_module
 import typer
 
 from exactgame.cli.groups import with_groups_expanded
+from exactgame.cli.status import shown_progress
 from exactgame.errors import InputError
 
 COMMANDS = (
@@ -52,7 +53,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
         app.command(name)(with_groups_expanded(import_module(f"exactgame.cli.{name}").run))
     try:
-        app([f" {w}" if _NEGATIVE_VALUE.match(w) else w for w in words], prog_name="exactgame")
+        with shown_progress():
+            app([f" {w}" if _NEGATIVE_VALUE.match(w) else w for w in words], "exactgame")
     except InputError as error:
         print(f"exactgame: {error}", file=sys.stderr)
         sys.exit(2)

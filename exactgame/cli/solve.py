@@ -1,25 +1,48 @@
 """`exactgame solve`."""
 
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
 from exactgame.cli.output import Output
 from exactgame.cli.source import GameArgument, Reading
 from exactgame.cli.unknowns import Unknowns
+from exactgame.files import refuse_to_replace
 
 
-def run(game: GameArgument, reading: Reading, unknowns: Unknowns, output: Output) -> None:
-    """Find the value of a game and an optimal strategy for each player."""
-    from exactgame.api.solving import solve
+def run(
+    game: GameArgument,
+    *,
+    every: Annotated[
+        bool, typer.Option("--all", help="List every extreme optimal strategy.")
+    ] = False,
+    even: Annotated[
+        bool, typer.Option("--even", help="Of several optima, give the most even.")
+    ] = False,
+    digits: Annotated[
+        int, typer.Option(min=1, max=10_000, metavar="N", help="Significant figures in decimals.")
+    ] = 4,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Store the proof, for `exactgame check`.")
+    ] = None,
+    reading: Reading,
+    unknowns: Unknowns,
+    output: Output,
+) -> None:
+    """Find a game's value and optimal strategies."""
+    from exactgame.api.solving import optimal_strategies, solve
+    from exactgame.model import Solution
+    from exactgame.reports.answers import Answer
 
-    solution = solve(reading.load(game), **unknowns.given())
-    output.deliver(
-        solution.document,
-        solution.as_json
-        if not solution.game.is_rational
-        else lambda: {
-            "value": solution.value,
-            "row": solution.row,
-            "column": solution.column,
-            "row_labels": solution.game.rows,
-            "column_labels": solution.game.columns,
-        },
-        [game],
-    )
+    if certificate is not None:
+        refuse_to_replace(certificate, [game])
+    loaded = reading.load(game)
+    optima = optimal_strategies(loaded) if every else None
+    solution = solve(loaded, even=even, **unknowns.given())
+    answer = Answer(solution, optima, digits) if isinstance(solution, Solution) else solution
+    if certificate is not None:
+        from exactgame.certificate import save
+
+        save(solution, certificate)
+    output.deliver(answer.document, answer.as_json, filter(None, [game, certificate]))

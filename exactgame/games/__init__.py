@@ -1,7 +1,17 @@
 """Solving a game of rational payoffs."""
 
+from exactgame.games.even import most_even
+from exactgame.games.face import is_only_optimum
 from exactgame.games.min_sum import solve
-from exactgame.games.optima import Optima, is_only_optimum, optimal_strategies
+from exactgame.games.optima import Optima, optimal_strategies
 from exactgame.games.saddle import PlaySafe, play_safe
 
-__all__ = ["Optima", "PlaySafe", "is_only_optimum", "optimal_strategies", "play_safe", "solve"]
+__all__ = [
+    "Optima",
+    "PlaySafe",
+    "is_only_optimum",
+    "most_even",
+    "optimal_strategies",
+    "play_safe",
+    "solve",
+]

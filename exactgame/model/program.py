@@ -66,6 +66,15 @@ class LinearSolution(Presentable):
     farkas: tuple[Rational, ...] | None = None
     ray: tuple[Rational, ...] | None = None
 
+    @property
+    def fun(self) -> Rational | None:
+        """SciPy's name for the objective."""
+        return self.objective
+
+    @property
+    def success(self) -> bool:
+        return self.status == "optimal"
+
     def __repr__(self) -> str:
         objective = "" if self.objective is None else f", objective={exact_text(self.objective)}"
         return abbreviated(f"LinearSolution(status={self.status!r}{objective})")

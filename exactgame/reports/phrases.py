@@ -1,11 +1,12 @@
 """Pieces that many reports share."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from sympy import Expr, Integer
 
 from exactgame.document import Cell, Inline, Line, Math, Table, line
-from exactgame.model import Game
+from exactgame.model import Game, Player
 from exactgame.scalars import decimal_text
 
 
@@ -25,6 +26,16 @@ def with_decimal(value: Expr, digits: int = 4) -> Line:
     if isinstance(value, Integer):
         return line(Math(value))
     return line(Math(value), f" ({decimal_text(value, digits).replace('-', '−')})")
+
+
+def strategy_names(game: Game, player: Player) -> tuple[str, ...]:
+    """The labels, with its position after any that is blank or repeated: A (row 2)."""
+    labels = game.rows if player == "row" else game.columns
+    uses = Counter(labels)
+    return tuple(
+        f"{label} ({player} {k})".lstrip() if uses[label] > 1 or not label else label
+        for k, label in enumerate(labels, 1)
+    )
 
 
 def payoff_table(game: Game, marked: Collection[tuple[int, int]] = ()) -> Table:

@@ -33,7 +33,11 @@ def guide(table: Table, start: Basis, tolerances: Tolerances) -> Basis:
             # Feasibility by the dual method, on stand-in costs if ours would not let it start.
             dual = np.negative(table.T, order="C")
             values = dual[:-1, -1]
-            values = _nudged(values, size) if values.min(initial=0) >= -zero else _nudged(abs(values), size + 1e-3)
+            values = (
+                _nudged(values, size)
+                if values.min(initial=0) >= -zero
+                else _nudged(abs(values), size + 1e-3)
+            )
             stuck = _climb(dual, values, nonbasic, basic, tolerances)
             if stuck is not None:
                 return Basis.of(basic, nonbasic, "infeasible", stuck)

@@ -51,7 +51,11 @@ def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]
     denominator_bits = max(int(log_determinant / math.log(2)), 0) + 2
     steps = -(-(2 * denominator_bits + GUARD_BITS) // (4 * digit_bits)) * 4
     digits = _digits(matrix, sides, inverse, digit_bits, limbs, steps)
-    if not abs(digits).max() < 2.0 ** (52 - size.bit_length() - min(entry_bits, digit_bits if limbs > 1 else entry_bits)) * 2:
+    if (
+        not abs(digits).max()
+        < 2.0 ** (52 - size.bit_length() - min(entry_bits, digit_bits if limbs > 1 else entry_bits))
+        * 2
+    ):
         return None
     solutions, denominator = [], fmpz(1)
     for scaled in (_assembled(digits[:, side], digit_bits) for side in (0, 1)):

@@ -17,12 +17,12 @@ from exactgame.simplex.guide import Table
 
 
 class _Row(NamedTuple):
-    """`factor` times one of the program's constraints, or else an upper bound, in whole numbers."""
+    """`factor` times one of the program's constraints, or an upper bound, with whole `terms`."""
 
     constraint: int | None
     factor: Any
     terms: dict[int, int]
-    limit: int
+    limit: fmpq
 
 
 class StandardForm:
@@ -52,8 +52,7 @@ class StandardForm:
                 self.columns_of[j].append((len(self.columns), direction))
                 self.columns.append((j, direction))
             if low is not None and high is not None and not fixed:
-                room = to_fmpq(high) - self.origins[j]
-                yield _Row(None, 1, {len(self.columns) - 1: int(room.q)}, int(room.p))
+                yield _Row(None, 1, {len(self.columns) - 1: 1}, to_fmpq(high) - self.origins[j])
 
     def _constraint_rows(self) -> Iterator[_Row]:
         moved = {j for j, origin in enumerate(self.origins) if origin}
@@ -62,14 +61,14 @@ class StandardForm:
             sides = ((1, high), (-1, low))
             rooms = [(sign, to_fmpq(end) - used) for sign, end in sides if end is not None]
             ratios = [(j, a.numerator, a.denominator) for j, a in terms]
-            factor = math.lcm(*{q for _, _, q in ratios}, *(int(room.q) for _, room in rooms))
+            factor = math.lcm(*{q for _, _, q in ratios})
             whole: dict[int, int] = defaultdict(int)
             for j, p, q in ratios:
                 for column, direction in self.columns_of[j]:
                     whole[column] += direction * p * (factor // q)
             for sign, room in rooms:
                 signed = {column: sign * a for column, a in whole.items() if a}
-                yield _Row(k, sign * factor, signed, int((sign * factor * room).p))
+                yield _Row(k, sign * factor, signed, sign * factor * room)
 
     def _lay_out(self) -> None:
         """Fill the exact table, and the float one with rows and columns scaled to be near 1."""
@@ -77,7 +76,8 @@ class StandardForm:
         i = np.repeat(np.arange(height), [len(row.terms) for row in self.rows])
         j = np.array([column for row in self.rows for column in row.terms], dtype=int)
         entries = [a for row in self.rows for a in row.terms.values()]
-        limits = [row.limit for row in self.rows]
+        self._limit_factor = math.lcm(*{int(row.limit.q) for row in self.rows})
+        limits = [int((row.limit * self._limit_factor).p) for row in self.rows]
         self.cells = np.zeros((height + 1, width + 1), dtype=object)
         self.cells[i, j], self.cells[:-1, -1] = _objects(entries), _objects(limits)
 
@@ -117,7 +117,7 @@ class StandardForm:
         point = list(origin)
         for column, numerator in zip(vector.places, vector.numerators, strict=True):
             j, direction = self.columns[column]
-            point[j] += fmpq(direction * numerator, vector.denominator)
+            point[j] += fmpq(direction * numerator, vector.denominator * self._limit_factor)
         return point
 
     def _weights(self, vector: Vector, divisor: int) -> tuple[Rational, ...]:
