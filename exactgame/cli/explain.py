@@ -11,7 +11,7 @@ from exactgame.cli.unknowns import Unknowns
 
 
 @dataclass(frozen=True)
-class Route:
+class Wanted:
     """Which working is wanted."""
 
     method: Annotated[
@@ -66,10 +66,10 @@ class Route:
 
 
 def run(
-    game: GameArgument, route: Route, reading: Reading, unknowns: Unknowns, output: Output
+    game: GameArgument, wanted: Wanted, reading: Reading, unknowns: Unknowns, output: Output
 ) -> None:
     """Show the working, step by step, as a good candidate would write it."""
     from exactgame.api.working import explain
 
-    working = explain(reading.load(game), **route.given(), **unknowns.given())
+    working = explain(reading.load(game), **wanted.given(), **unknowns.given())
     output.deliver(working.document, working.as_json, [game])

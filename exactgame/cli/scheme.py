@@ -1,16 +1,16 @@
 """`exactgame scheme`."""
 
-from exactgame.cli.explain import Route
+from exactgame.cli.explain import Wanted
 from exactgame.cli.output import Output
 from exactgame.cli.source import GameArgument, Reading
 from exactgame.cli.unknowns import Unknowns
 
 
 def run(
-    game: GameArgument, route: Route, reading: Reading, unknowns: Unknowns, output: Output
+    game: GameArgument, wanted: Wanted, reading: Reading, unknowns: Unknowns, output: Output
 ) -> None:
     """Write a question's mark scheme, in the style of an examination board."""
     from exactgame.api.working import mark_scheme
 
-    scheme = mark_scheme(reading.load(game), **route.given(), **unknowns.given())
+    scheme = mark_scheme(reading.load(game), **wanted.given(), **unknowns.given())
     output.deliver(scheme.document, scheme.as_json, [game])

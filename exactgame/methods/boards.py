@@ -23,7 +23,7 @@ class Codes(NamedTuple):
     independent: str = "B1"
     independent_follow_through: str = "B1ft"
     explanation: str = "B1"
-    reasoning: str = "A1"
+    reasoning: str = "B1"
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,6 +60,7 @@ class Board:
     part_total: str = "({})"
     terse: bool = False  # One mark a stage, and none for stability or the value unless asked.
     marks_check: bool = True
+    lists_alternatives: bool = False  # Other methods are set out in the guidance.
 
     def __repr__(self) -> str:
         return f"<Board {self.name}>"
@@ -122,6 +123,7 @@ OCR = Board(
     unstable="is unstable",
     codes=Codes(follow_through="A1 FT", independent_follow_through="B1 FT", explanation="B1 FT"),
     part_total="[{}]",
+    lists_alternatives=True,
     marks_check=False,
 )
 

@@ -24,7 +24,7 @@ Ask = Literal[
 
 @dataclass(frozen=True)
 class Request:
-    """With nothing in `ask`, the whole solution.
+    """`ask` lists parts in the order of `Ask`; with none, the whole solution is wanted.
 
     `pivots` names the leaving and entering variable of the first pivots. `against` is the mix that
     `player` replies to, and `compare` is two of `player`'s strategies.

@@ -148,9 +148,11 @@ def _asked(
         case "no-dominance":
             return _comparisons(view, request)
         case "column-matrix":
-            reduced = [step.view for step in solving if isinstance(step, Reduced)]
-            after_dominance = "dominance" in request.ask[: request.ask.index(ask)]
-            return [ColumnMatrix((reduced[0] if reduced and after_dominance else view).swapped())]
+            for step in (
+                deletions(view, request.board.mixtures) if "dominance" in request.ask else ()
+            ):
+                view = step.after
+            return [ColumnMatrix(view.seen_by("column"))]
         case "strategy":
             return [step for step in solving if not isinstance(step, Value)]
         case "value":

@@ -28,6 +28,8 @@ def strategy(step: steps.Strategy, by: Examiner) -> Marks:
             guidance += (" Strategies that are never played must be listed.",)
     if not is_only_optimum(by.route.solution, step.player):
         guidance += _other_optima(step.player, by)
+    if not by.wants_value:
+        guidance += line(" The value, ", _gain(step.player, by), ", is not required.")
     yield by.mark("explanation", "3.2a", words.advice(step, by.cast), guidance=guidance)
 
 
@@ -40,16 +42,18 @@ def _other_optima(player: Player, by: Examiner) -> Line:
             order = by.cast.names(player, range(len(optima[0])))
             lead = line(" Accept as the probabilities of ", order, " any mixture of ")
             return line(lead, listed(mixes), ".")
-    gain = in_table(player, by.route.solution.value - game.total / 2)
-    return line(
-        " Accept any other strategy that gains at least ", Math(gain), " against every reply."
-    )
+    gain = _gain(player, by)
+    return line(" Accept any other strategy that gains at least ", gain, " against every reply.")
+
+
+def _gain(player: Player, by: Examiner) -> Math:
+    return Math(in_table(player, by.route.solution.value - by.route.game.total / 2))
 
 
 def value(step: steps.Value, by: Examiner) -> Marks:
     if not by.wants_value:
         return
-    guidance = line("Or an exact equivalent.")
+    guidance = line("Accept any exact equivalent.")
     if step.value and len(step.players) == 1:
         wrong = Math(-in_table(step.players[0], step.value))
         guidance += line(

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from exactgame.document import Block, Inline, Line
 from exactgame.exam.scheme.table import Credit, SchemeLine
 from exactgame.methods import Ask, Board, Route
+from exactgame.reports.phrases import counted
 from exactgame.reports.working import Cast
 
 Marks: TypeAlias = Iterator[SchemeLine]
@@ -37,8 +38,10 @@ class Examiner:
 
     @property
     def wants_value(self) -> bool:
-        plain = self.board.terse and self.route.request.player != "both"
-        return self.ask == "value" or not plain
+        request = self.route.request
+        if request.ask:
+            return "value" in request.ask
+        return not self.board.terse or request.player == "both"
 
     def mark(
         self,
@@ -50,7 +53,13 @@ class Examiner:
         return SchemeLine.of(self.board, credit, objective, *answer, guidance=guidance)
 
 
+def spelt(count: int, noun: str) -> str:
+    """one line, three lines, 12 lines."""
+    words = ["one", "two", "three", "four", "five", "six"]
+    phrase = counted(count, noun)
+    return phrase.replace(str(count), words[count - 1]) if count <= len(words) else phrase
+
+
 def every(count: int, noun: str) -> str:
     """Both lines, All three lines."""
-    words = {1: f"The {noun}", 2: f"Both {noun}s", 3: f"All three {noun}s", 4: f"All four {noun}s"}
-    return words.get(count, f"All {count} {noun}s")
+    return {1: f"The {noun}", 2: f"Both {noun}s"}.get(count, f"All {spelt(count, noun)}")

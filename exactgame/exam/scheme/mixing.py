@@ -9,11 +9,15 @@ from exactgame.methods import steps
 from exactgame.reports.working import graph as words
 from exactgame.reports.working.oddments import oddments_found, oddments_result
 
+_EVERY_PAIR = (
+    "Alternative method: solve every pair, and keep the solution whose worst case is best."
+)
+
 
 def gains(step: steps.Gains, by: Examiner) -> Marks:
     cast, view, p = by.cast, step.view, Symbol(step.letter)
     if step.purpose == "reply":
-        guidance = line("Or one expression equated to their value of the game.")
+        guidance = line("Either expression is enough, if it is equated to their value.")
         yield by.mark("method", "3.1a", *words.gains(step, cast), guidance=guidance)
         return
     second = cast.name(view.player, view.strategies[1])
@@ -63,12 +67,17 @@ def crossing(step: steps.Crossing, by: Examiner) -> Marks:
     purpose, reason = step.gains.purpose, words.crossing_reason(step, by.cast)
     chosen: Line = line("Their two expressions equated.")
     if purpose == "graph":
-        chosen = line("The optimal point chosen from their graph; not every pair solved.")
+        chosen = line("The optimal point chosen from their graph. ")
+        chosen += (
+            _EVERY_PAIR
+            if by.board.lists_alternatives
+            else "Not for solving every pair without choosing.",
+        )
     if step.also:
-        chosen += (" Accept any two of the lines through this point.",)
+        chosen += (" Accept any two lines that cross at this point.",)
     if purpose == "reply":
         answer = Lines((line(words.solved(step)),))
-        yield by.mark("accuracy", "1.1b", reason, answer, guidance="Or an exact equivalent.")
+        yield by.mark("accuracy", "1.1b", reason, answer, guidance="Accept any exact equivalent.")
     elif by.board.terse:
         answer = Lines((line(words.solved(step)),))
         yield by.mark("accuracy", "1.1b", reason, answer, guidance=chosen)
@@ -76,7 +85,7 @@ def crossing(step: steps.Crossing, by: Examiner) -> Marks:
         equated = Lines((line(words.equation(step)),))
         yield by.mark("dependent", "1.1b", reason, equated, guidance=chosen)
         found = Math(Symbol(step.gains.letter), "=", step.probability)
-        yield by.mark("accuracy", "1.1b", found, guidance="Or an exact equivalent.")
+        yield by.mark("accuracy", "1.1b", found, guidance="Accept any exact equivalent.")
 
 
 def plateau(step: steps.Plateau, by: Examiner) -> Marks:

@@ -13,7 +13,7 @@ def constant_sum(step: steps.ConstantSum, by: Examiner) -> Marks:
 
 
 def extremes(step: steps.Extremes, by: Examiner) -> Marks:
-    if not by.wants_stability:
+    if not by.wants_stability and by.ask != "best-reply":
         return
     guidance = "Row minima and column maxima listed. Condone one slip."
     yield by.mark("method", "1.1a", words.margins(step, by.cast), guidance=guidance)

@@ -38,6 +38,8 @@ def formulation(step: steps.Programme, by: Examiner) -> Marks:
         yield by.mark("method", "3.1a", words.substitution(step, cast), guidance=guidance)
     aim = "minimise" if step.form == "min-sum" else "maximise"
     guidance = f"The word {aim} is needed."
+    if step.form == "value" and by.board.lists_alternatives:
+        guidance += " Alternative method: optimise the reciprocal of the value, marked likewise."
     yield by.mark("independent", "3.3", words.objective(step, cast), guidance=guidance)
     constraints, others = words.constraints(step, cast), words.other_constraints(step)
     kind = "equation" if step.equations else "constraint"
@@ -47,7 +49,7 @@ def formulation(step: steps.Programme, by: Examiner) -> Marks:
         return
     guidance = f"At least one correct {kind}, read down a column of their matrix."
     yield by.mark("method", "3.3", Lines(constraints), guidance=guidance)
-    guidance = f"{correct} The sum of the probabilities and the signs are also needed."
+    guidance = f"{correct} The sum of the probabilities, and non-negativity, are also needed."
     yield by.mark("accuracy", "1.1b", Lines(others), guidance=guidance)
 
 
@@ -72,7 +74,9 @@ def iteration(step: steps.Iteration, by: Examiner) -> Marks:
         guidance = "Follow through their pivot, if it is a valid one."
         operations: Line = line(f"Iteration {step.number}:")
         if not programme.style.condensed:
-            done = listed(tableaux.operations(programme, step.made_by))
+            done = listed(
+                op for op in tableaux.operations(programme, step.made_by) if op.tokens[1:]
+            )
             operations += line(" row operations ", done, ".")
             guidance += " Row operations stated, or their equivalents."
         closing = [] if step.pivot else [tableaux.verdict(step)]
@@ -95,7 +99,7 @@ def read_off(step: steps.ReadOff, by: Examiner) -> Marks:
         guidance = "The value is the reciprocal of the sum, not the sum itself."
         yield by.mark("method", "3.4", *words.unscaled(step, cast), guidance=guidance)
     if step.with_dual:
-        guidance = "Or by solving equations that use the value of the game."
+        guidance = "Alternative method: solve equations that use the value of the game."
         yield by.mark(credit, "3.4", *words.dual_read(step, cast), guidance=guidance)
     if programme.added and by.wants_value:
         guidance = "Their constant taken off again."

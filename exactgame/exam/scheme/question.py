@@ -5,12 +5,12 @@ from typing import Any
 
 from exactgame.document import Line, Math, line
 from exactgame.exam.scheme import ending, mixing, opening, programme
-from exactgame.exam.scheme.examiner import Examiner, Marks
+from exactgame.exam.scheme.examiner import Examiner, Marks, spelt
 from exactgame.exam.scheme.table import MarkScheme, SchemePart
 from exactgame.games import is_only_optimum
 from exactgame.methods import Part, Route, steps
 from exactgame.methods.view import opponent
-from exactgame.reports.phrases import counted, listed
+from exactgame.reports.phrases import listed
 
 _RULES: dict[type, Callable[[Any, Examiner], Marks]] = {
     steps.ConstantSum: opening.constant_sum,
@@ -108,7 +108,10 @@ def _programme_asked(part: Part, by: Examiner) -> Line:
             words += (form,)
             if request.add:
                 words += line(", first adding ", Math(request.add), " to every entry")
-            return line(words, ". Write the constraints as equations" * step.equations, ".")
+            if step.equations or request.stop_after == "formulation":
+                kind = "equations" if step.equations else "inequalities"
+                words += (f". Write the constraints as {kind}",)
+            return line(words, ".")
     return ()
 
 
@@ -129,5 +132,5 @@ def _solution_asked(part: Part, whom: Line, by: Examiner) -> Line:
         return line(gap, _USING[route.method] if named else "Find", " ", both, ".")
     if not (tableaux := kinds.count(steps.Iteration)):
         return ()
-    pivoting = f", and perform {counted(tableaux - 1, 'iteration')}" * (tableaux > 1)
+    pivoting = f", and perform {spelt(tableaux - 1, 'iteration')}" * (tableaux > 1)
     return line(gap, f"Write down an initial simplex tableau{pivoting}.")

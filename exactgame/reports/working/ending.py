@@ -37,7 +37,8 @@ def advice(step: steps.Strategy, cast: Cast) -> Line:
     player = step.player
     verb = "should always play" if 1 in step.mix else "should play"
     unplayed = [position for position, chance in enumerate(step.mix) if not chance]
-    never = line(", and never play ", cast.names(player, unplayed, "or")) if unplayed else ()
+    lead = ", never " if 1 in step.mix else ", and never play "
+    never = line(lead, cast.names(player, unplayed, "or")) if unplayed else ()
     return line(f"{cast.who(player)} {verb} ", cast.playing(player, step.mix), never, ".")
 
 
@@ -46,7 +47,9 @@ def value(step: steps.Value, cast: Cast) -> list[Block]:
     game = "the zero-sum game" if half else "the game"
     words = line(f"The value of {game} to {cast.who(first)} is ")
     words += with_decimal(in_table(first, step.value))
-    if len(step.players) == 2:
+    if len(step.players) == 2 and not step.value:
+        words = line(f"The value of {game} is ", Math(0), " to each player, so it is fair")
+    elif len(step.players) == 2:
         words += line(f", and to {cast.who('column')} it is ", Math(-step.value))
     blocks: list[Block] = [Paragraph(words, ".")]
     for player in step.players if half else ():

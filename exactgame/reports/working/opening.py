@@ -67,10 +67,11 @@ def safe_strategies(step: steps.SafeStrategies, cast: Cast) -> list[Block]:
 def stability(step: steps.Stability, cast: Cast) -> list[Block]:
     safe, board = step.safe, cast.board
     sign, verdict = ("=", board.stable) if step.stable else ("≠", board.unstable)
+    numbers = Math(safe.maximin, sign, safe.minimax)
     words = line(
-        "Since ",
-        Math(safe.maximin, sign, safe.minimax),
-        f", {board.maximin} {sign} {board.minimax}, so the game {verdict}.",
+        f"Here {board.maximin} {sign} {board.minimax}",
+        line(" = ", Math(safe.maximin)) if step.stable else line(" (", numbers, ")"),
+        f", so the game {verdict}.",
     )
     pairs = [f"({cast.name('row', i)}, {cast.name('column', j)})" for i, j in safe.saddle_points]
     if len(pairs) > MOST_SADDLES_LISTED:
@@ -161,8 +162,8 @@ def undominated(step: steps.Undominated, cast: Cast) -> list[Block]:
 
     return [
         Paragraph(
-            "Neither of ",
-            cast.names(player, (step.first, step.second)),
+            "Neither ",
+            cast.names(player, (step.first, step.second), "nor"),
             f" dominates the other: for {cast.who(player)}, ",
             better(step.first, step.second, step.first_wins),
             ", but ",

@@ -128,11 +128,9 @@ def objective(step: steps.Programme, cast: Cast) -> Line:
     name, variables = Symbol(step.objective), symbols(step.variables)
     if step.form == "min-sum":
         return line("Minimise ", Math("Σ", Symbol("r"), "=", joined(variables, "+")))
-    total = joined(variables, "+") if step.form == "reciprocal" else variables[0]
-    return line(
-        "Maximise ",
-        Math(name, "=", total if step.form == "reciprocal" else total + step.start.objective),
-    )
+    if step.form == "reciprocal":
+        return line("Maximise ", Math(name, "=", joined(variables, "+")))
+    return line("Maximise ", Math(name, "=", variables[0] + step.start.objective))
 
 
 def constraints(step: steps.Programme, cast: Cast) -> tuple[Line, ...]:

@@ -5,11 +5,10 @@ from sympy import Rational, S, Symbol
 from exactgame.document import Block, Cell, Inline, Line, Math, Paragraph, Table, line
 from exactgame.methods import layout, steps
 from exactgame.methods.iterations import pivot_names, upright
-from exactgame.reports.phrases import listed
 from exactgame.reports.working.cast import Cast
-from exactgame.reports.working.formulas import combination, symbols
+from exactgame.reports.working.formulas import combination, joined, symbols
 from exactgame.reports.working.programme import objective_row
-from exactgame.simplex import Pivot
+from exactgame.simplex import Pivot, Tableau
 
 THETA = Symbol("theta")
 
@@ -122,7 +121,7 @@ def pivot_chosen(programme: steps.Programme, pivot: Pivot) -> Paragraph:
     view = upright(programme, before)
     cost = view.entry(-1, pivot.row if dual else pivot.column)
     is_usual = all(cost <= view.entry(-1, j) for j in view.improving_columns())
-    noun = "value" if dual else "entry in the objective row"
+    noun = _where_negative(programme, before)
     first = line(f"The most negative {noun} is " if is_usual else f"One negative {noun} is ")
     where = line(", in row ", Math(leaving)) if dual else line(", under ", Math(entering))
     rule = (
@@ -130,31 +129,35 @@ def pivot_chosen(programme: steps.Programme, pivot: Pivot) -> Paragraph:
         if dual
         else "Dividing each value by its row's entry in this column, where that is positive,"
     )
-    thetas = list(ratios(programme, pivot).values())
+    printed = layout(programme, before)
+    order, found = printed.columns if dual else printed.rows, ratios(programme, pivot)
+    thetas = [found[place] for place in sorted(found, key=order.__getitem__)]
     least = min(thetas)
     outcome = line(". The least is ", Math(least), ", so the pivot is ")
     if len(thetas) == 1:
         outcome = line(" only, so the pivot is ")
     elif thetas.count(least) > 1:
-        outcome = line(". There is a tie for the least, ", Math(least), "; take as the pivot ")
+        outcome = line(
+            ". The least, ", Math(least), ", is a tie, so there is a choice of pivot: take "
+        )
     return Paragraph(
-        line(first, Math(cost), where, f". {rule} gives ", Math(THETA), " = "),
-        listed(map(Math, thetas)),
+        line(first, Math(cost), where, f". {rule} gives "),
+        Math(THETA, "=", joined(thetas, ",")),
         line(outcome, "the ", Math(before.entry(pivot.row, pivot.column)), " in "),
         place_of(programme, pivot, pivot.row, pivot.column),
         ".",
     )
 
 
+def _where_negative(programme: steps.Programme, tableau: Tableau) -> str:
+    """The objective's own value may be negative, and does not count."""
+    if programme.form == "min-sum":
+        return "value above the objective row"
+    return f"{'coefficient' if tableau.objective < 0 else 'entry'} in the objective row"
+
+
 def verdict(step: steps.Iteration) -> Paragraph:
-    noun = (
-        "value above the objective row"
-        if step.programme.form == "min-sum"
-        else "entry in the objective row"
-    )
+    noun = _where_negative(step.programme, step.tableau)
     if step.optimal:
-        apart = ", apart from its value," * bool(
-            step.programme.form == "value" and step.tableau.objective < 0
-        )
-        return Paragraph(f"No {noun}{apart} is negative, so this tableau is optimal.")
+        return Paragraph(f"There is no negative {noun}, so this tableau is optimal.")
     return Paragraph(f"There is a negative {noun}, so this tableau is not yet optimal.")
