@@ -21,11 +21,11 @@ def check(step: steps.Check, by: Examiner) -> Marks:
 
 
 def strategy(step: steps.Strategy, by: Examiner) -> Marks:
-    guidance = line("In context, with the strategies named.")
+    guidance = line("Stated in context.")
     if 1 not in step.mix:
-        guidance += (" Follow through their probabilities, if they lie between 0 and 1.",)
+        guidance += (" Follow through valid probabilities.",)
         if 0 in step.mix and not by.board.terse:
-            guidance += (" Strategies that are never played must be listed.",)
+            guidance += (" Unplayed strategies must be listed.",)
     if not is_only_optimum(by.route.solution, step.player):
         guidance += _other_optima(step.player, by)
     if not by.wants_value:

@@ -9,10 +9,6 @@ from exactgame.methods import steps
 from exactgame.reports.working import graph as words
 from exactgame.reports.working.oddments import oddments_found, oddments_result
 
-_EVERY_PAIR = (
-    "Alternative method: solve every pair, and keep the solution whose worst case is best."
-)
-
 
 def gains(step: steps.Gains, by: Examiner) -> Marks:
     cast, view, p = by.cast, step.view, Symbol(step.letter)
@@ -21,7 +17,7 @@ def gains(step: steps.Gains, by: Examiner) -> Marks:
         yield by.mark("method", "3.1a", *words.gains(step, cast), guidance=guidance)
         return
     second = cast.name(view.player, view.strategies[1])
-    guidance = line("Any letter, defined in words. Accept ", Math(p), f" for {second} instead.")
+    guidance = line("Defined in words. Accept ", Math(p), f" for {second} instead.")
     credit: Credit = "method" if by.board.terse else "independent"
     yield by.mark(credit, "3.3", words.definition(step, cast), guidance=guidance)
     correct = f"{every(len(view.replies), 'expression')} correct"
@@ -67,12 +63,11 @@ def crossing(step: steps.Crossing, by: Examiner) -> Marks:
     purpose, reason = step.gains.purpose, words.crossing_reason(step, by.cast)
     chosen: Line = line("Their two expressions equated.")
     if purpose == "graph":
-        chosen = line("The optimal point chosen from their graph. ")
-        chosen += (
-            _EVERY_PAIR
-            if by.board.lists_alternatives
-            else "Not for solving every pair without choosing.",
-        )
+        chosen = line("The optimal point chosen from their graph.")
+        if by.board.lists_alternatives:
+            chosen += (" Alternative method: solve every pair, and keep the best worst case.",)
+        elif not by.board.terse:
+            chosen += (" Not for solving every pair without choosing.",)
     if step.also:
         chosen += (" Accept any two lines that cross at this point.",)
     if purpose == "reply":

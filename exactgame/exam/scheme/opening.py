@@ -48,7 +48,7 @@ def best_reply(step: steps.BestReply, by: Examiner) -> Marks:
 
 def dominated(step: steps.Dominated, by: Examiner) -> Marks:
     view, cast = step.view, by.cast
-    guidance: Line = line("Both strategies named, with each comparison shown.")
+    guidance: Line = line("Both named, and each comparison shown.")
     if len(step.by) > 1:
         guidance = line("Accept any weights for which every comparison holds.")
     elif others := [

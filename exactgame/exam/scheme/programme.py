@@ -74,10 +74,9 @@ def iteration(step: steps.Iteration, by: Examiner) -> Marks:
         guidance = "Follow through their pivot, if it is a valid one."
         operations: Line = line(f"Iteration {step.number}:")
         if not programme.style.condensed:
-            done = listed(
-                op for op in tableaux.operations(programme, step.made_by) if op.tokens[1:]
-            )
-            operations += line(" row operations ", done, ".")
+            changes = [op for op in tableaux.operations(programme, step.made_by) if op.tokens[1:]]
+            division, *rest = sorted(changes, key=lambda change: "÷" not in change.tokens)
+            operations += line(" ", division, ", then ", listed(rest), ".")
             guidance += " Row operations stated, or their equivalents."
         closing = [] if step.pivot else [tableaux.verdict(step)]
         yield by.mark("follow_through", "1.1b", operations, *answer, *closing, guidance=guidance)

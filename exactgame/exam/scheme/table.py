@@ -150,7 +150,7 @@ class MarkScheme(Presentable):
             if letter:
                 blocks.append(Heading(f"Part {letter}", 2))
                 rows.append([Cell(), Cell(self._part_total(part)), Cell()])
-            blocks.append(Table.of(["Answer", "Marks", "Guidance"], rows, widths=(60, 11, 29)))
+            blocks.append(Table.of(["Answer", "Marks", "Guidance"], rows, widths=(57, 10, 33)))
         return (*blocks, Paragraph(Text(f"Total: {counted(self.total, 'mark')}", "strong")))
 
     def key(self) -> Paragraph:
@@ -164,8 +164,8 @@ class MarkScheme(Presentable):
         return Paragraph(Text(f"{codes}. {notice}", "emphasis"))
 
     def document(self) -> Document:
-        blocks = (Heading("Question"), *self.question(), Heading("Marking"), *self.marking())
-        return Document(f"Mark scheme {self.style}", (*blocks, self.key()))
+        blocks = (*self.question(), *self.marking(), self.key())
+        return Document(f"Mark scheme {self.style}", blocks)
 
     def __repr__(self) -> str:
         codes = " ".join(code for entry in self.lines for code in entry.marks)

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import get_args
 
 from exactgame.document import Block, Line, Math, Paragraph, Table, line
 from exactgame.methods import Board, View
 from exactgame.methods.boards import TEXTBOOK
 from exactgame.methods.view import opponent
 from exactgame.model import Game, Mix, Player
-from exactgame.reports.phrases import listed, payoff_table
+from exactgame.reports.phrases import listed, payoff_table, strategy_names
 
 _NUMERAL = re.compile(r"\d+")
 # In a sentence, a label such as p, r2, 1/2 or −1 could pass for mathematics.
@@ -27,16 +29,13 @@ class Cast:
     def rival(self, player: Player) -> str:
         return self.who(opponent(player))
 
-    def labels(self, player: Player) -> tuple[str, ...]:
-        return self.game.rows if player == "row" else self.game.columns
+    @cached_property
+    def _labels(self) -> dict[Player, tuple[str, ...]]:
+        return {side: strategy_names(self.game, side) for side in get_args(Player)}
 
     def label(self, player: Player, strategy: int) -> str:
-        """As it heads a row or column; a repeated label also gets its position."""
-        labels = self.labels(player)
-        label, position = labels[strategy], f"{player} {strategy + 1}"
-        if not label.strip():
-            return position
-        return f"{label} ({position})" if labels.count(label) > 1 else label
+        """As it heads a row or column."""
+        return self._labels[player][strategy]
 
     def name(self, player: Player, strategy: int) -> str:
         """As it reads in a sentence."""
@@ -69,12 +68,9 @@ class Cast:
     def setting(self) -> tuple[Block, ...]:
         """The game as a question states it."""
         row, column = self.game.players
-        kind: Line = line("a zero-sum game")
+        players = f"{row} and {column}" if row == "Row" else f"{row} (rows) and {column} (columns)"
+        kind = line(f"a zero-sum game, with these pay-offs to {row}:")
         if self.game.total:
-            kind = line("a game in which their scores always total ", Math(self.game.total))
-        shown = "scores" if self.game.total else "pay-offs"
-        choosing = f"{row} chooses a row and {column} a column. " * (row != "Row")
-        words = Paragraph(
-            f"{row} and {column} play ", kind, f". {choosing}The table shows {row}'s {shown}."
-        )
-        return words, self.table(View.of(self.game))
+            total = Math(self.game.total)
+            kind = line("a game in which their scores always total ", total, f". {row} scores:")
+        return Paragraph(f"{players} play ", kind), self.table(View.of(self.game))

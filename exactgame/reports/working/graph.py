@@ -34,8 +34,7 @@ def gain_lines(step: steps.Gains, cast: Cast, simplify: bool = True) -> list[Blo
         result = Math("=", simplified(step, reply)) if simplify else Math()
         written = Math(combination(terms, zeros=True), result)
         lines.append(line(f"{cast.reply(view, reply)}: ", written))
-    rival = cast.rival(view.player)
-    words = f"{cast.who(view.player)}'s {quantity(step)} against each of {rival}'s strategies is:"
+    words = f"{cast.who(view.player)}'s {quantity(step)} against each strategy is:"
     return [Paragraph(words), Lines(tuple(lines))]
 
 
@@ -84,12 +83,9 @@ def figure(step: steps.Graph, cast: Cast) -> Figure:
     shapes.append(Curve(tuple((x, shown(drawn, y)) for x, y in step.boundary), style="bold"))
     shapes += [Dot((x, shown(drawn, y)), line(Math(p, "=", x))) for x, y in step.top]
     heights = [shown(drawn, payoff) for row in view.payoffs for payoff in row]
-    boundary, best = boundary_words(drawn)
-    top = "point" if len(step.top) == 1 else "part"
+    boundary, _ = boundary_words(drawn)
     caption = line(
-        f"Graph of {cast.who(view.player)}'s {quantity(drawn)} for ",
-        Math(0, "≤", p, "≤", 1),
-        f", with the {boundary} boundary and its {best} {top} marked.",
+        "Graph for ", Math(0, "≤", p, "≤", 1), f", with the {boundary} boundary in bold."
     )
     y = Axis(min(heights), max(heights), line(quantity(drawn).capitalize()))
     return Figure(Axis(S.Zero, S.One, line(Math(p))), y, tuple(shapes), caption, right_axis=True)
