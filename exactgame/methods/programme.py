@@ -40,7 +40,9 @@ def formulate(view: View, request: Request) -> Programme:
     """The programme that the request's board would write for what is left of the game."""
     board = request.board
     form: Form = "reciprocal" if board.reciprocal else "value"
-    if request.method == "min-sum":
+    # Only the column player's reciprocal programme starts feasible, so that is the one solved.
+    rows_own = board.reciprocal and (request.player, request.stop_after) == ("row", "formulation")
+    if request.method == "min-sum" or rows_own:
         form = "min-sum"
     # The reciprocal form finds the column player's strategy from the row player's matrix.
     view = view.seen_by("row" if form == "reciprocal" else request.players[0])

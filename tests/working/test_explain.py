@@ -134,6 +134,7 @@ def test_a_constant_sum_table():
         ("edexcel", {"equations": True}, "V − 7p₁ − 8p₂ − 3p₃ + r = 0"),
         ("ocr", {}, "m ≤ 6p₁ + 7p₂ + 2p₃"),
         ("textbook", {}, "6y₁ + 5y₂ ≤ 1"),
+        ("textbook", {"player": "row"}, "7p₁ + 8p₂ + 3p₃ ≥ V"),
     ],
 )
 def test_each_board_writes_its_own_programme(board, options, constraint):

@@ -42,15 +42,11 @@ def graph(step: steps.Graph, by: Examiner) -> Marks:
     yield by.mark("method", "1.1a", words.figure(step, by.cast), guidance=guidance)
     if by.board.terse:
         return
-    ends = (
-        line(
-            f"{by.cast.reply(view, reply)}: from ",
-            Math(words.shown(step.gains, start)),
-            " to ",
-            Math(words.shown(step.gains, end)),
-        )
-        for reply, (end, start) in zip(view.replies, view.columns, strict=True)
-    )
+    ends = []
+    for reply, payoffs in zip(view.replies, view.columns, strict=True):
+        end, start = (Math(words.shown(step.gains, payoff)) for payoff in payoffs)
+        course = line("level at ", start) if start == end else line("from ", start, " to ", end)
+        ends.append(line(f"{by.cast.reply(view, reply)}: ", course))
     correct = line(
         f"{every(len(view.replies), 'line')} correct, ruled and labelled, over exactly ",
         Math(0, "≤", p, "≤", 1),

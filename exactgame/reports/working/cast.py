@@ -15,7 +15,7 @@ from exactgame.reports.phrases import listed, payoff_table, strategy_names
 
 _NUMERAL = re.compile(r"\d+")
 # In a sentence, a label such as p, r2, 1/2 or −1 could pass for mathematics.
-_LIKE_MATHEMATICS = re.compile(r"[a-z]\d*|[\d\W]+")
+_LIKE_MATHEMATICS = re.compile(r"[a-z]\d*|[-−+\d./]+")
 
 
 @dataclass(frozen=True)
@@ -72,5 +72,5 @@ class Cast:
         kind = line(f"a zero-sum game, with these pay-offs to {row}:")
         if self.game.total:
             total = Math(self.game.total)
-            kind = line("a game in which their scores always total ", total, f". {row} scores:")
+            kind = line("a game in which their scores always total ", total, f". {row}'s are:")
         return Paragraph(f"{players} play ", kind), self.table(View.of(self.game))

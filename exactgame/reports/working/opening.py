@@ -12,9 +12,10 @@ MOST_SADDLES_LISTED = 6
 
 def constant_sum(step: steps.ConstantSum, cast: Cast) -> list[Block]:
     words = Paragraph(
-        "Subtract half of the total, ",
+        "Subtract ",
         Math(step.total / 2),
-        f", from every score. This gives a zero-sum game, with pay-offs to {cast.who('row')}:",
+        ", which is half of the total, from every score. This gives a zero-sum game, with these "
+        f"pay-offs to {cast.who('row')}:",
     )
     return [words, cast.table(step.view)]
 

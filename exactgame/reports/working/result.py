@@ -90,6 +90,9 @@ class Working(Presentable):
         asked = self.route.request.method
         if isinstance(step, steps.Stability) and step.stable and asked in _NOT_NEEDED:
             yield Paragraph(f"Playing safe solves the game, so {_NOT_NEEDED[asked]}.")
+        if isinstance(step, steps.Programme) and step.player not in self.route.request.players:
+            own, other = cast.who(step.player), cast.rival(step.player)
+            yield Paragraph(f"The final tableau of {own}'s programme gives {other}'s strategy too.")
         if isinstance(step, steps.Strategy) and not is_only_optimum(self.solution, step.player):
             yield Paragraph(f"This is not {cast.who(step.player)}'s only optimal strategy.")
 

@@ -5,8 +5,9 @@ from sympy import Rational, S, Symbol
 from exactgame.document import Block, Cell, Inline, Line, Math, Paragraph, Table, line
 from exactgame.methods import layout, steps
 from exactgame.methods.iterations import pivot_names, upright
+from exactgame.reports.phrases import listed
 from exactgame.reports.working.cast import Cast
-from exactgame.reports.working.formulas import combination, joined, symbols
+from exactgame.reports.working.formulas import combination, symbols
 from exactgame.reports.working.programme import objective_row
 from exactgame.simplex import Pivot, Tableau
 
@@ -142,7 +143,7 @@ def pivot_chosen(programme: steps.Programme, pivot: Pivot) -> Paragraph:
         )
     return Paragraph(
         line(first, Math(cost), where, f". {rule} gives "),
-        Math(THETA, "=", joined(thetas, ",")),
+        listed([Math(THETA, "=", thetas[0]), *map(Math, thetas[1:])]),
         line(outcome, "the ", Math(before.entry(pivot.row, pivot.column)), " in "),
         place_of(programme, pivot, pivot.row, pivot.column),
         ".",
