@@ -58,7 +58,7 @@ def blotto(troops, rng):
 
 
 def hilbert(n, rng):
-    """Alternating signs make every strategy needed, so the basis is as ill-conditioned as can be."""
+    """Alternating signs make every strategy needed, so the basis is very ill-conditioned."""
     start = rng.randint(1, 3)
     return [[Fraction((-1) ** (i + j), i + j + start) for j in range(n)] for i in range(n)]
 
@@ -88,9 +88,16 @@ def diagonal(n, rng):
     return [[rng.randint(1, 100) if i == j else 0 for j in range(n)] for i in range(n)]
 
 
-def saddle(n, rng):
+def outliers(n, rng):
+    """Forbidden pairs of moves, marked by a payoff of -1e30."""
     rows = dense(n, rng)
-    return [[-200, *row[1:]] for row in rows[1:]] + [[0] + [200] * (n - 1)]
+    for _ in range(n // 5):
+        rng.choice(rows)[rng.randrange(n)] = -(10**30)
+    return rows
+
+
+def near_duplicates(n, rng):
+    return [[cell * 10**20 + rng.randint(-100, 100) for cell in row] for row in duplicated(n, rng)]
 
 
 def kuhn(cards, rng):
@@ -106,7 +113,9 @@ def kuhn(cards, rng):
     replies = list(itertools.product(itertools.product((False, True), repeat=2), repeat=cards))
     return [
         [
-            Fraction(sum(hand(first[a], second[b], (a > b) - (a < b)) for a, b in deals), len(deals))
+            Fraction(
+                sum(hand(first[a], second[b], (a > b) - (a < b)) for a, b in deals), len(deals)
+            )
             for second in replies
         ]
         for first in itertools.product(("bet", "call", "fold"), repeat=cards)

@@ -2,26 +2,32 @@
 
 import re
 import shutil
+import signal
 import subprocess
-from fractions import Fraction
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from flint import fmpq
-
 from benchmarks.timing import best_time
+from exactgame.scalars import exact_text
 
 SOPLEX_EXACT = "--readmode=1 --solvemode=2 --int:syncmode=1 --int:checkmode=2 -f0 -o0"
 SOPLEX_TUNED = "-s0 --int:ratfac_minstalls=0 --bool:ratrec=false"
 
 
 class Result(NamedTuple):
-    """`value` is None where the peer ran out of time, or gave no answer."""
+    """`value` is None where the peer ran out of time."""
 
     peer: str
     seconds: float
     value: object
+
+    def agrees_with(self, exact):
+        if isinstance(self.value, float):
+            return abs(self.value - float(exact)) < 1e-6
+        # QSopt_ex cuts its lines at about 4,000 characters.
+        return str(self.value)[:4000] == exact_text(exact)[:4000]
 
 
 def write_lp(matrix, path):
@@ -38,36 +44,44 @@ def _wrapped(terms):
     return [" " + " ".join(terms[start : start + 8]) for start in range(0, len(terms), 8)]
 
 
-def _process(peer, command, answer, pattern, limit):
+def _process(peer, command, answer, limit):
+    def run():
+        quiet = subprocess.DEVNULL
+        # Waiting with a timeout would poll, and add up to 50 ms to the peer's time.
+        with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
+            (timer := threading.Timer(limit, process.kill)).start()
+            process.wait()
+            timer.cancel()
+        if process.returncode == -signal.SIGKILL:
+            raise TimeoutError
+
     answer.unlink(missing_ok=True)
     try:
-        seconds = best_time(lambda: subprocess.run(command, capture_output=True, timeout=limit))
-    except subprocess.TimeoutExpired:
+        seconds = best_time(run)
+    except TimeoutError:
         return Result(peer, limit, None)
     text = answer.read_text() if answer.exists() else ""
-    found = re.search(pattern, text, re.MULTILINE)
-    return Result(peer, seconds, fmpq(found[1]) if found else fmpq(0) if "p" in text else None)
+    if not re.search(r"status = OPTIMAL|Primal solution", text):
+        return None
+    # Both leave out variables that are 0.
+    found = re.search(r"^v\s+(?:= )?([-\d/]+)", text, re.MULTILINE)
+    return Result(peer, seconds, found[1] if found else "0")
 
 
 def exact_programs(model, limit):
-    """QSopt_ex, and SoPlex under two settings, as whole processes on a ready LP file.
+    """The fastest of QSopt_ex, and SoPlex under two settings, as whole processes on an LP file.
 
-    Once one has answered, the others get twice its time: only the fastest counts.
+    Once one has answered, the others are stopped soon after its time. One that gives up is ignored.
     """
     answer = Path(model).with_suffix(".answer")
-    runs = []
-    if shutil.which("esolver"):
-        runs.append(("QSopt_ex", ["esolver", "-L", "-O", answer, model], r"Value = (\S+)"))
-    if shutil.which("soplex"):
-        for flags in (f"{SOPLEX_EXACT} {SOPLEX_TUNED}", SOPLEX_EXACT):
-            runs.append(("SoPlex", ["soplex", *flags.split(), f"-X={answer}", model], r"^v\s+(\S+)"))
+    runs = [("QSopt_ex", ["esolver", "-L", "-O", answer, model])]
+    for flags in (f"{SOPLEX_EXACT} {SOPLEX_TUNED}", SOPLEX_EXACT):
+        runs.append(("SoPlex", ["soplex", *flags.split(), f"-X={answer}", model]))
     results = []
-    for peer, command, pattern in runs:
-        result = _process(peer, command, answer, pattern, limit)
-        if result.value is not None:
-            limit = min(limit, 2 * result.seconds + 0.1)
-        if result.value is not None or result.seconds >= limit:
+    for peer, command in runs:
+        if shutil.which(command[0]) and (result := _process(peer, command, answer, limit)):
             results.append(result)
+            limit = min(limit, 1.2 * result.seconds + 0.1)
     return min(results, key=lambda result: (result.value is None, result.seconds), default=None)
 
 
@@ -90,7 +104,7 @@ def cddlib(matrix):
     def work():
         program = cdd.gmp.linprog_from_array(rows, obj_type=cdd.LPObjType.MAX)
         cdd.gmp.linprog_solve(program)
-        return fmpq(*Fraction(program.obj_value).as_integer_ratio())
+        return program.obj_value
 
     return _call("cddlib", work)
 

@@ -19,6 +19,7 @@ class Measurement:
     against: str = ""
     their_seconds: float | None = None
     target: float | None = None
+    note: str = ""
 
 
 def best_time(work, patience=1.0, most_runs=200):

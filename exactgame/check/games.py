@@ -26,6 +26,15 @@ def concessions(game: Game, column: Sequence[Rational]) -> Mix:
     return tuple(ratio(t, unit * game.payoffs.scale) for t in _totals(game, weights, False))
 
 
+def best_replies(game: Game, row: Sequence[Rational]) -> list[int]:
+    """The columns against which a row strategy wins least."""
+    weights, _ = _whole(row)
+    replies = _contenders(game, weights, True) or list(range(game.shape[1]))
+    totals = _totals(game, weights, True, replies)
+    least = min(totals)
+    return [j for j, total in zip(replies, totals, strict=True) if total == least]
+
+
 def distribution_fault(mix: Sequence[Rational], strategies: int) -> str | None:
     """Why `mix` is not a probability distribution, worded to follow "the row strategy"."""
     return _distribution_fault(len(mix), strategies, *_whole(mix))
@@ -38,7 +47,7 @@ def solution_fault(solution: Solution) -> str | None:
         weights, unit = _whole(mix)
         if fault := _distribution_fault(len(mix), count, weights, unit):
             return f"the {side} strategy {fault}"
-        totals = _totals(game, weights, side == "row")
+        totals = _totals(game, weights, side == "row", _contenders(game, weights, side == "row"))
         level = value.p * unit * game.payoffs.scale
         if side == "row" and min(totals) * value.q < level:
             return "the row strategy wins less than the value"
@@ -71,11 +80,30 @@ def _whole(mix: Sequence[Rational]) -> tuple[dict[int, Any], Any]:
     return {k: chance.p * factors[chance.q] for k, chance in played.items()}, unit
 
 
-def _totals(game: Game, weights: dict[int, Any], of_rows: bool) -> list[Any]:
+def _totals(
+    game: Game, weights: dict[int, Any], of_rows: bool, replies: list[int] | None = None
+) -> list[Any]:
     """Σ weight × cell, for each reply."""
-    lines = game.payoffs.lines(list(weights), of_rows)
+    lines = game.payoffs.lines(list(weights), of_rows, replies)
     factors = list(weights.values())
     if not factors or (type(factors[0]) is int and type(lines[0][0]) is int):
         return [sum(map(mul, line, factors)) for line in lines]
     kind = fmpz_mat if type(lines[0][0]) is int else fmpq_mat
     return list((kind(lines) * kind(len(factors), 1, factors)).entries())
+
+
+def _contenders(game: Game, weights: dict[int, Any], of_rows: bool) -> list[int] | None:
+    """The replies that the weights' leading bits cannot rule out as the best; None for all.
+
+    Dropping the other bits moves each total by less than `doubt`, and leaves sums that fit int64.
+    """
+    if game.payoffs.is_small or game.payoffs.array.dtype == object:
+        return None
+    array, played = game.payoffs.array, list(weights)
+    cells = array[played] if of_rows else -array[:, played].T
+    doubt = int(abs(cells).max()) * len(weights)
+    if (kept := 61 - doubt.bit_length()) < 8:
+        return None
+    dropped = max(max(weights.values()).bit_length() - kept, 0)
+    rough = [int(weight >> dropped) for weight in weights.values()] @ cells
+    return list((rough <= rough.min() + 2 * doubt).nonzero()[0].tolist())

@@ -25,7 +25,9 @@ def program_fault(solution: LinearSolution) -> str | None:
         given[name] = list(map(to_fmpq, vector))
 
     if solution.status == "infeasible":
-        if any(None not in limits and limits.low > limits.high for limits in _ranges(program)):
+        if any(
+            low is not None and high is not None and low > high for low, high in _ranges(program)
+        ):
             return None
         floor = _floor(program, [fmpq()] * variables, given["farkas"])
         return None if floor is not None and floor > 0 else "the Farkas vector proves nothing"

@@ -7,6 +7,7 @@ from importlib import import_module
 
 import typer
 
+from exactgame import files
 from exactgame.cli.groups import with_groups_expanded
 from exactgame.cli.status import shown_progress
 from exactgame.errors import InputError
@@ -52,9 +53,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
     app.callback()(_about)
     for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
         app.command(name)(with_groups_expanded(import_module(f"exactgame.cli.{name}").run))
+    sys.exit(_run(app, [f" {word}" if _NEGATIVE_VALUE.match(word) else word for word in words]))
+
+
+def _run(app: typer.Typer, words: list[str]) -> int:
     try:
-        with shown_progress():
-            app([f" {w}" if _NEGATIVE_VALUE.match(w) else w for w in words], "exactgame")
+        with shown_progress(), files.together():
+            try:
+                app(words, "exactgame")
+            except SystemExit as stop:
+                if stop.code not in (0, 1):  # A check that fails has still done its work.
+                    raise
+                return int(stop.code)
     except InputError as error:
         print(f"exactgame: {error}", file=sys.stderr)
-        sys.exit(2)
+    return 2

@@ -45,4 +45,4 @@ def run(
         from exactgame.certificate import save
 
         save(solution, certificate)
-    output.deliver(answer.document, answer.as_json, filter(None, [game, certificate]))
+    output.deliver(answer.document, answer.as_json, [game])

@@ -7,7 +7,7 @@ from typing import Any
 from flint import fmpq_mat
 from sympy import S
 
-from exactgame.check import concessions, gains, solution_fault
+from exactgame.check import best_replies, concessions, solution_fault
 from exactgame.errors import CertificationError
 from exactgame.games.min_sum import solve
 from exactgame.model import Game, Mix, Player, Solution
@@ -31,8 +31,7 @@ class Face:
         self.solution = solution
         self.rows, self.columns = solution.kernel
         kernel = set(self.columns)
-        earned = enumerate(gains(solution.game, solution.row))
-        self.spare_columns = [j for j, gain in earned if gain == solution.value and j not in kernel]
+        self.spare_columns = sorted(set(best_replies(solution.game, solution.row)) - kernel)
         self.spare_rows = [i for i in self.rows if not solution.row[i]]
         self.moves = len(self.spare_columns) + len(self.spare_rows)
 

@@ -16,13 +16,14 @@ from exactgame.errors import CertificationError
 from exactgame.games.saddle import worst_cases
 from exactgame.model import Game, Mix, Solution
 from exactgame.scalars import ratio
+from exactgame.scalars.convert import shares
 from exactgame.simplex import Tableau, pivots
 
 if TYPE_CHECKING:
     from exactgame.simplex.evidence import Evidence
 
 # Exact pivots beat the guide while rows × columns × the lesser, and the entries, stay below these.
-MOST_EXACT_WORK = 800
+MOST_EXACT_WORK = 1000
 LONGEST_EXACT_ENTRY = 2**128
 
 
@@ -50,7 +51,7 @@ def solve(game: Game) -> Solution:
 
 
 def _by_exact_pivots(game: Game, added: int) -> Solution:
-    height, width = game.shape
+    width = game.shape[1]
     cells = [[cell + added for cell in row] + [1] for row in game.payoffs.rows]
     end = Tableau.of_integers([*cells, [-1] * width + [0]])
     for pivot in pivots(end):
@@ -98,7 +99,6 @@ def _solution(
 
 def _mix(weights: dict[int, Any], strategies: int) -> Mix:
     mix = [S.Zero] * strategies
-    total = sum(weights.values())
-    for strategy, weight in weights.items():
-        mix[strategy] = ratio(weight, total)
+    for strategy, share in zip(weights, shares(list(weights.values())), strict=True):
+        mix[strategy] = share
     return tuple(mix)

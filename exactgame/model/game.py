@@ -45,7 +45,7 @@ class Game(Presentable):
         if hasattr(matrix, "iloc"):
             rows = _frame_labels(matrix.index) if rows is None else rows
             columns = _frame_labels(getattr(matrix, "columns", ())) if columns is None else columns
-            matrix = matrix.to_numpy(dtype=object)
+            matrix = _frame_cells(matrix)
         if len(players) != 2:
             raise InputError("players must be two names: the row player's, then the column's.")
         payoffs = Matrix.of(matrix, floats)
@@ -109,13 +109,20 @@ def _frame_labels(index: Any) -> Any:
     return None if list(index) == list(range(len(index))) else index
 
 
+def _frame_cells(frame: Any) -> Any:
+    """Columns of different types are taken apart, as a common type could round some of them."""
+    if frame.ndim != 2 or frame.dtypes.nunique() < 2:
+        return frame.to_numpy()
+    return list(zip(*(column.to_numpy() for _, column in frame.items()), strict=True))
+
+
 def _labels(given: Iterable[object] | None, count: int, side: str) -> tuple[str, ...]:
     if given is None:
         initial = side[0].upper()
         return tuple([f"{initial}{number}" for number in range(1, count + 1)])
     labels = tuple(map(str, given))
     if len(labels) != count:
-        raise InputError(f"There are {len(labels)} {side} labels for {count} {side}s.")
+        raise InputError(f"{len(labels)} {side} label(s) for {count} {side}(s). Give one for each.")
     return labels
 
 

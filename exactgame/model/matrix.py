@@ -133,7 +133,7 @@ class Matrix:
                 cells = _packed(cells, len(cells[0]))
             except (struct.error, TypeError):
                 return np.array(cells, dtype=object)
-        return cells if -(2**60) < cells.min() and cells.max() < 2**60 else cells.astype(object)
+        return cells if cells.min() > -(2**60) and cells.max() < 2**60 else cells.astype(object)
 
     @cached_property
     def values(self) -> tuple[tuple[Expr, ...], ...]:
@@ -141,12 +141,16 @@ class Matrix:
             return tuple(map(tuple, self.rows))
         return tuple(tuple(ratio(cell, self.scale) for cell in row) for row in self.rows)
 
-    def lines(self, played: list[int], rows_played: bool) -> Sequence[Sequence[Any]]:
-        """For each reply, its cells against the `played` rows, or columns."""
+    def lines(
+        self, played: list[int], rows_played: bool, replies: list[int] | None = None
+    ) -> Sequence[Sequence[Any]]:
+        """For each reply, or each of `replies`, its cells against the `played` rows or columns."""
         if not self.is_small:
-            return list((self.array.T if rows_played else self.array)[:, played].tolist())
-        replies = zip(*self.rows, strict=True) if rows_played else self.rows
-        return [[reply[k] for k in played] for reply in replies]
+            array = self.array.T if rows_played else self.array
+            return list((array if replies is None else array[replies])[:, played].tolist())
+        lines = list(zip(*self.rows, strict=True)) if rows_played else self.rows
+        chosen = lines if replies is None else [lines[k] for k in replies]
+        return [[line[k] for k in played] for line in chosen]
 
     def negated_transpose(self) -> Matrix:
         if not self.is_small and self.array.dtype != object:
@@ -192,7 +196,7 @@ def _shape(table: Sequence[Any]) -> tuple[int, int]:
     if widths.count(widths[0]) < len(widths):
         i = next(i for i, width in enumerate(widths) if width != widths[0])
         raise InputError(
-            f"row {i + 1} has {widths[i]} payoffs, but row 1 has {widths[0]}. "
+            f"row {i + 1} has {widths[i]} payoff(s), but row 1 has {widths[0]}. "
             "Give every row one payoff for each column.",
             (i, min(widths[i], widths[0])),
         )

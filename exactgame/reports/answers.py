@@ -96,7 +96,7 @@ class Answer(Presentable):
             yield Paragraph(who, " should play ", listed(chances), never, ".")
         else:
             yield Paragraph(who, f" should play these {len(played):,} strategies", never, ":")
-            rows = ([label, Math(p), decimal_text(p, self.digits)] for label, p in played)
+            rows = (line(label, Math(p), decimal_text(p, self.digits)) for label, p in played)
             yield Table.of(["Strategy", "Probability", "Decimal"], rows, row_headings=True)
         if self.optima is None and not is_only_optimum(self.solution, player):
             yield Paragraph(f"This is not the only optimal strategy for {name}; --all lists them.")

@@ -5,7 +5,7 @@ import numbers
 from decimal import Decimal
 from typing import Any, Literal
 
-from flint import fmpq
+from flint import fmpq, fmpz
 from sympy import Expr, Float, Rational, S
 
 from exactgame.errors import InputError
@@ -24,6 +24,23 @@ def ratio(numerator: Any, denominator: Any = 1) -> Rational:
         return Rational.from_coprime_ints(numerator // common, denominator // common)
     quotient = fmpq(numerator) / denominator
     return Rational.from_coprime_ints(int(quotient.p), int(quotient.q))
+
+
+def shares(weights: list[Any]) -> list[Rational]:
+    """Each whole number as a fraction of their sum."""
+    total = sum(weights)
+    if total < _SHORT:
+        return [ratio(int(weight), int(total)) for weight in weights]
+    # One long gcd finds every factor that any weight shares with the sum; the others are short.
+    product = 1
+    for weight in filter(None, weights):
+        product = product * weight % total
+    shared = int(fmpz(total).gcd(product))
+    whole, found = int(total), []
+    for weight in map(int, weights):
+        common = math.gcd(weight, shared) if weight else whole
+        found.append(Rational.from_coprime_ints(weight // common, whole // common))
+    return found
 
 
 def to_fmpq(number: Any) -> fmpq:
@@ -52,7 +69,7 @@ def exact_rational(value: Any, floats: Floats = "simplest") -> Rational:
         return Rational(value) if floats == "binary" else read_number(str(value))
     if isinstance(value, numbers.Real | Float):
         return ratio(*float_ratio(float(value) if isinstance(value, Float) else value, floats))
-    if type(value).__name__ in ("bool", "fmpz"):
+    if isinstance(value, fmpz) or type(value).__name__ == "bool":  # numpy's is no Integral.
         return ratio(int(value))
     shown = "a blank" if value is None else f"a {type(value).__name__}"
     raise InputError(f"{shown} is not a number. Give a number such as 3, -0.5 or '2/3'.")

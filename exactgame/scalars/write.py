@@ -24,6 +24,10 @@ def abbreviated(text: str) -> str:
 
 
 def decimal_text(value: Expr, digits: int = 4) -> str:
-    """`value` to `digits` significant figures."""
-    with mpmath.workdps(digits + 20):
-        return str(mpmath.nstr(mpmath.mpf(value.evalf(digits + 20)), digits)).removesuffix(".0")
+    """`value` to `digits` significant figures, or to the nearest whole number if that is more."""
+    with mpmath.workdps(digits + 30):
+        number = mpmath.mpf(value.evalf(digits + 30))
+        if abs(number) < 10**15:
+            digits = max(digits, len(str(int(abs(number)))))
+        text: str = mpmath.nstr(number, digits, min_fixed=-7, max_fixed=max(digits, 15) + 1)
+    return re.sub(r"\.0?(?=e|$)", "", text)

@@ -47,7 +47,7 @@ def search(
     `floats` is the same programme in units that suit doubles. Returns the first answer that
     `proved`, which calls the checker, accepts.
     """
-    tried = set()
+    tried: set[tuple[Basis, bool]] = set()
     with one_blas_thread, np.errstate(all="ignore"):
         for basis in guesses(cells, floats, start):
             # A basis that comes back is solved again by flint, in case lifting was at fault.
@@ -76,7 +76,7 @@ def _evidence(cells: Table, basis: Basis, careful: bool) -> Evidence:
         return Vector(basis.columns, *x), Vector(basis.rows, *y)
 
     def unit(places: list[int], place: int) -> Table:
-        return (np.array(places) == place).astype(np.int64)
+        return np.array([+(k == place) for k in places], np.int64)
 
     def with_one(vector: Vector, place: int) -> Vector:
         places, numerators, denominator = vector

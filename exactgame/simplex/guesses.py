@@ -5,6 +5,7 @@ The exact `cells` and their rounding `floats` are both laid out as [[A, b], [c, 
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ from exactgame.simplex.pivoting import final_basis
 from exactgame.simplex.tableau import Tableau
 
 DOUBLES = Tolerances()
-RESCALINGS = 4
+RESCALINGS = (True, False, True, False)
 DOUBLINGS = 3
+_PRECISION_LOCK = Lock()  # flint has one working precision for all threads.
 
 
 def guesses(cells: Table, floats: Table, start: Basis) -> Iterator[Basis]:
@@ -31,17 +33,15 @@ def guesses(cells: Table, floats: Table, start: Basis) -> Iterator[Basis]:
             yield basis
 
     precision = 128 + 3 * _longest(cells)
-    for _ in range(RESCALINGS):
+    for by_medians in RESCALINGS:
         progress.report("rescaling at the guessed basis")
-        with ctx.workprec(precision):
+        with _PRECISION_LOCK, ctx.workprec(precision):
             table, last = _precise_tableau(cells, basis)
-        basis = guide(_rescaled(table), last, DOUBLES)
+        basis = guide(_rescaled(table, by_medians), last, DOUBLES)
         yield basis
-        if basis == last:
-            break
 
     for _ in range(DOUBLINGS):
-        with ctx.workprec(precision):
+        with _PRECISION_LOCK, ctx.workprec(precision):
             table, basis = _precise_tableau(cells, basis)
             basis = guide(_midpoints(table), basis, _tolerances(precision))
         yield basis
@@ -100,7 +100,7 @@ def _longest(cells: Table) -> int:
     return int(max(v.numerator.bit_length() + v.denominator.bit_length() for v in numbers))
 
 
-def _rescaled(balls: Table) -> Table:
+def _rescaled(balls: Table, by_medians: bool) -> Table:
     """Doubles, in units that make what is still undecided about as large as 1.
 
     Payoffs that tie to twenty places leave a block of tiny entries, which doubles could not
@@ -109,9 +109,10 @@ def _rescaled(balls: Table) -> Table:
     table = np.frompyfunc(lambda ball: float(ball) if ball != 0 else 0.0, 1, 1)(balls)
     table = table.astype(float).clip(-1e300, 1e300)
     sizes = np.ma.log2(abs(table))
-    for axis in (1, 0, 1, 0):
+    for axis in (1, 0, 1, 0) if by_medians else ():
         body = sizes[:, :-1] if axis else sizes[:-1]
-        sizes -= np.ma.median(body, axis, keepdims=True).filled(0)
+        sizes -= np.ma.median(body, axis, keepdims=True).filled(0)  # type: ignore[no-untyped-call]
+    sizes[:-1, :-1] = np.ma.minimum(sizes[:-1, :-1], 20)
     for line, wrong in ((sizes[:, -1], table[:, -1] < 0), (sizes[-1], table[-1] > 0)):
         wrong[-1] = False
         if wrong.any():

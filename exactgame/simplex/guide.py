@@ -65,7 +65,7 @@ def _climb(
     """
     zero, least_pivot, _ = tolerances
     floor = zero / 10
-    delay = 1 if table.dtype == object else 32 if table.size < 250_000 else 64
+    delay = 1 if table.dtype == object else 32 if table.size < 120_000 else 64
     lefts = np.empty((delay, table.shape[0]), table.dtype)
     rights = np.empty((delay, table.shape[1]), table.dtype)
     body, across = table[:-1], table.T
@@ -74,6 +74,8 @@ def _climb(
         gains = table[-1] - zero
         if batch * delay % 32 == 0:
             lengths = np.einsum("ij,ij->j", body, body) + 1
+        # Lengths only rank the columns, so a large table is read for them in half the bytes.
+        coarse = table.astype(np.float32) if delay > 32 else table
         for k in range(delay):
             left, right = lefts[:k], rights[:k]
             gains[-1] = 0
@@ -96,8 +98,8 @@ def _climb(
 
             # Goldfarb and Reid's recurrence for the squared length of each edge.
             length = column.dot(column) + 1
-            overlaps = column.dot(table)
-            overlaps -= left.dot(column).dot(right)
+            overlaps = column.astype(coarse.dtype, copy=False).dot(coarse)
+            overlaps = overlaps - left.dot(column).dot(right)
             lengths += row * (row * length - overlaps - overlaps)
             lengths[j] = length / pivot / pivot
             np.maximum(lengths, 1, out=lengths)

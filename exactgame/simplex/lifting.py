@@ -51,13 +51,10 @@ def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]
     denominator_bits = max(int(log_determinant / math.log(2)), 0) + 2
     steps = -(-(2 * denominator_bits + GUARD_BITS) // (4 * digit_bits)) * 4
     digits = _digits(matrix, sides, inverse, digit_bits, limbs, steps)
-    if (
-        not abs(digits).max()
-        < 2.0 ** (52 - size.bit_length() - min(entry_bits, digit_bits if limbs > 1 else entry_bits))
-        * 2
-    ):
+    if not abs(digits).max() < 2.0 ** min(52, 4 * digit_bits - 1):  # The residual ran away.
         return None
-    solutions, denominator = [], fmpz(1)
+    solutions = []
+    denominator = fmpz(1) if denominator_bits > 1200 else 1  # flint is faster on long numbers.
     for scaled in (_assembled(digits[:, side], digit_bits) for side in (0, 1)):
         solutions.append(_fractions(scaled, steps * digit_bits, denominator_bits, denominator))
         denominator = solutions[-1][1]
@@ -116,16 +113,20 @@ def _assembled(digits: Array, bits: int) -> list[Any]:
 
 def _fractions(scaled: list[int], bits: int, most_bits: int, known: Any) -> tuple[list[Any], Any]:
     """The fractions nearest to `scaled` / 2^bits, over a multiple of the denominator `known`."""
-    denominator = known
+    denominator, unit = known, 1 << bits
+    slack = type(known)(unit >> most_bits + 2)  # A wrong denominator misses by more than this.
+    mask, twice = type(known)(unit - 1), 2 * slack
+    numerators: list[Any] = []
     for number in scaled:
-        # Only the leading digits are needed once most of the denominator is known.
-        missing = max(most_bits - denominator.bit_length() + 1, 1)
-        dropped = max(bits - denominator.bit_length() - 2 * missing - GUARD_BITS, 0)
-        unit = 1 << (bits - dropped)
-        rest = int(denominator * (number >> dropped)) & (unit - 1)
-        if min(rest, unit - rest) >> max(bits - dropped - missing - 4, 0):
-            denominator *= Fraction(rest, unit).limit_denominator(1 << missing).denominator
-    dropped = max(bits - denominator.bit_length() - GUARD_BITS, 0)
-    half = fmpz(1) << (bits - dropped - 1)
-    numerators = [(denominator * (n >> dropped) + half) >> (bits - dropped) for n in scaled]
+        product = denominator * number + slack
+        if product & mask > twice:
+            # Only the leading digits are needed once most of the denominator is known.
+            missing = max(most_bits - denominator.bit_length() + 1, 1)
+            dropped = max(bits - 2 * missing - GUARD_BITS, 0)
+            rest = Fraction(int((product - slack) & mask) >> dropped, unit >> dropped)
+            factor = rest.limit_denominator(1 << missing).denominator
+            numerators = [numerator * factor for numerator in numerators]
+            denominator *= factor
+            product = denominator * number + slack
+        numerators.append(product >> bits)
     return numerators, denominator

@@ -1,0 +1,50 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from sympy import Matrix, Rational
+
+import exactgame as eg
+from benchmarks import families
+from exactgame.check import best_replies, concessions, gains, solution_fault
+from tests.support import matrices
+
+TINY = Rational(1, 10**900)
+
+
+@given(matrices())
+def test_expected_payoffs(matrix):
+    game, product = eg.Game(matrix), Matrix(matrix)
+    row, column = ([Rational(k - 1, k + 2) for k in range(count)] for count in game.shape)
+    assert list(gains(game, row)) == list(product.T * Matrix(row))
+    assert list(concessions(game, column)) == list(product * Matrix(column))
+
+
+@pytest.mark.parametrize(
+    ("family", "size"), [("dense", 5), ("dense", 40), ("doubles", 30), ("denominators", 16)]
+)
+def test_the_least_damage_is_caught(family, size):
+    solution = eg.solve(families.make(family, size, 1))
+    assert solution_fault(solution) is None
+    assert "wins less" in solution_fault(replace(solution, value=solution.value + TINY))
+    assert "concedes more" in solution_fault(replace(solution, value=solution.value - TINY))
+    for player in ("row", "column"):
+        mix = getattr(solution, player)
+        played, unplayed = mix.index(max(mix)), mix.index(0)
+
+        def fault(changes, mix=mix, player=player):
+            changed = tuple(p + changes.get(k, 0) for k, p in enumerate(mix))
+            return solution_fault(replace(solution, **{player: changed}))
+
+        assert "than the value" in fault({played: -TINY, unplayed: TINY})
+        assert "negative" in fault({played: TINY, unplayed: -TINY})
+        assert "not 1" in fault({played: TINY})
+        assert "probabilities for" in solution_fault(replace(solution, **{player: mix[1:]}))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_leading_bits_never_rule_out_a_best_reply(seed):
+    game = eg.Game(families.make("duplicated", 60, seed))
+    row = eg.solve(game).row
+    earned = gains(game, row)
+    assert best_replies(game, row) == [j for j, gain in enumerate(earned) if gain == min(earned)]

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational
+
+import exactgame as eg
+from benchmarks import families
+from exactgame.games import is_only_optimum
+from tests.solver.oracles import column_corners, fractions, proves
+from tests.support import matrices, shared_cases
+
+TIED = st.integers(-1, 1)
+
+
+@pytest.mark.parametrize("case", shared_cases("cases/exams.json"))
+def test_listed_optima(case):
+    optima = eg.optimal_strategies(case["matrix"])
+    for player in ("row", "column"):
+        found = [list(map(str, mix)) for mix in getattr(optima, player)]
+        assert sorted(found) == sorted(case[f"{player}_optima"])
+
+
+@pytest.mark.parametrize("case", shared_cases("cases/hard-games.json"))
+def test_listed_uniqueness(case):
+    solution, optima = eg.solve(case["matrix"]), eg.optimal_strategies(case["matrix"])
+    for player in ("row", "column"):
+        assert is_only_optimum(solution, player) == case[f"{player}_unique"]
+        assert (len(getattr(optima, player)) == 1) == case[f"{player}_unique"]
+
+
+@settings(max_examples=200)
+@given(matrices(TIED, largest=6))
+def test_optima_match_brute_force(matrix):
+    solution, optima = eg.solve(matrix), eg.optimal_strategies(matrix)
+    swapped = [[-cell for cell in column] for column in zip(*matrix, strict=True)]
+    for player, seen, value in (("column", matrix, optima.value), ("row", swapped, -optima.value)):
+        corners = column_corners(seen, value)
+        assert sorted(tuple(fractions(mix)) for mix in getattr(optima, player)) == sorted(corners)
+        assert is_only_optimum(solution, player) == (len(corners) == 1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_wide_faces_match_brute_force(seed):
+    rows = families.make("low_rank", 13, seed)[:2]
+    matrix = [*rows, *([-cell for cell in row] for row in rows)]
+    optima = eg.optimal_strategies(matrix)
+    assert {tuple(fractions(q)) for q in optima.column} == column_corners(matrix, optima.value)
+
+
+def test_a_weakly_dominated_strategy_keeps_its_optimum():
+    assert (0, 1) in eg.optimal_strategies([[0, 1], [0, 0]]).row
+
+
+def test_too_many_optima_are_refused():
+    with pytest.raises(eg.InputError, match=r"too many optimal strategies.*--even"):
+        eg.optimal_strategies(families.make("duplicated", 90, 1))
+
+
+@given(matrices(TIED), st.randoms())
+def test_the_even_optimum_beats_mixtures_of_optima_in_leximin_order(matrix, rng):
+    even, optima = eg.solve(matrix, even=True), eg.optimal_strategies(matrix)
+    assert proves(matrix, even)
+    for player in ("row", "column"):
+        mix = getattr(even, player)
+        # On a convex set, no step towards a mixture of corners may make it more even.
+        for _ in range(6):
+            one, other = rng.choices(getattr(optima, player), k=2)
+            step = [p + (a + b - 2 * p) / 1000 for p, a, b in zip(mix, one, other, strict=True)]
+            assert sorted(step) <= sorted(mix)
+
+
+def test_identical_strategies_get_equal_shares():
+    matrix = families.make("duplicated", 30, 2)
+    shares = {}
+    for row, chance in zip(matrix, eg.solve(matrix, even=True).row, strict=True):
+        assert shares.setdefault(tuple(row), chance) == chance
+    assert eg.solve([[0] * 3] * 2, even=True).column == (Rational(1, 3),) * 3

@@ -1,0 +1,149 @@
+import pickle
+import random
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational
+
+import exactgame as eg
+from benchmarks import families, peers
+from exactgame.games import min_sum, play_safe
+from exactgame.simplex import evidence, guesses
+from exactgame.simplex.basis import Basis
+from tests.solver.oracles import proves
+from tests.support import matrices, shared_cases
+
+
+def guided(matrix):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(min_sum, "MOST_EXACT_WORK", 0)
+        return eg.solve(matrix)
+
+
+def test_two_published_games():
+    assert eg.solve([[2, 4, 3], [7, 2, 10], [11, 3, 2]]).value == Rational(329, 90)
+    solution = eg.solve([[2, 1, -1], [-3, -2, 2], [-3, -4, 1]])
+    assert (solution.value, solution.row) == (0, (Rational(2, 3), Rational(1, 3), 0))
+
+
+@pytest.mark.parametrize(
+    "case", shared_cases("cases/exams.json") + shared_cases("cases/hard-games.json")
+)
+def test_cases_by_both_routes(case):
+    game = eg.Game(case["matrix"])
+    for solution in (eg.solve(game), guided(game)):
+        assert solution.value == Rational(case["value"])
+        assert proves(game.matrix, solution)
+
+
+@given(matrices(largest=7))
+def test_both_routes_prove_the_same_value(matrix):
+    exact, guessed = eg.solve(matrix), guided(matrix)
+    assert proves(matrix, exact)
+    assert proves(matrix, guessed)
+
+
+@given(matrices(st.fractions(-(10**40), 10**40, max_denominator=10**30)))
+def test_long_fractions(matrix):
+    assert proves(matrix, eg.solve(matrix))
+
+
+@given(matrices())
+def test_swapping_the_players_negates_the_value(matrix):
+    game = eg.Game(matrix)
+    assert eg.solve(game.swapped()).value == -eg.solve(game).value
+
+
+@given(matrices(), st.randoms(), st.integers(1, 12))
+def test_wrong_guesses_are_repaired(matrix, rng, wrong):
+    """The guide talks nonsense `wrong` times; at the most, only exact pivots are left."""
+    honest, lies = guesses.guide, iter(range(wrong))
+
+    def liar(table, start, tolerances):
+        if next(lies, None) is None:
+            return honest(table, start, tolerances)
+        height, width = len(matrix), len(matrix[0])
+        size = rng.randint(0, min(height, width))
+        return Basis(*(tuple(sorted(rng.sample(range(n), size))) for n in (height, width)))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(guesses, "guide", liar)
+        assert proves(matrix, guided(matrix))
+
+
+def test_wrong_lifting_is_repaired(monkeypatch):
+    monkeypatch.setattr(evidence, "lift", lambda square, *_: [([1] * len(square), 7)] * 2)
+    matrix = families.make("dense", 80, 1)
+    assert proves(matrix, eg.solve(matrix))
+
+
+def test_an_answer_that_the_checker_rejects_is_never_returned(monkeypatch):
+    monkeypatch.setattr(min_sum, "solution_fault", lambda solution: "no")
+    for solve in (eg.solve, guided):
+        with pytest.raises(eg.CertificationError):
+            solve([[1, -1], [-1, 1]])
+
+
+FAMILIES = {
+    "dense": 90,
+    "wide": 6,
+    "tall": 6,
+    "ternary": 70,
+    "tournament": 71,
+    "doubles": 70,
+    "low_rank": 60,
+    "near_ties": 40,
+    "near_duplicates": 45,
+    "blotto": 6,
+    "hilbert": 20,
+    "magnitudes": 14,
+    "denominators": 18,
+    "duplicated": 45,
+    "outliers": 40,
+    "sparse": 60,
+    "diagonal": 40,
+    "kuhn": 3,
+}
+
+
+@pytest.mark.parametrize(("family", "size"), FAMILIES.items())
+def test_hard_families_need_no_exact_pivots_and_repeat_their_answer(family, size, monkeypatch):
+    monkeypatch.delattr(guesses, "final_basis")
+    matrix = families.make(family, size, seed=7)
+    solution = eg.solve(matrix)
+    assert proves(matrix, solution)
+    assert eg.solve(matrix) == solution == pickle.loads(pickle.dumps(solution))
+
+
+def test_kuhn_poker_has_its_published_value():
+    assert eg.solve(families.make("kuhn", 3, 0)).value == Rational(-1, 18)
+
+
+def test_the_value_agrees_with_highs(monkeypatch):
+    monkeypatch.setattr(peers, "best_time", lambda work, most_runs: work())
+    matrix = families.make("dense", 120, 3)
+    assert peers.highs(matrix).agrees_with(eg.solve(matrix).value)
+
+
+@pytest.mark.parametrize("extreme", [2**63 - 1, -(2**63), 2**60, 2**59, 2**53 + 1])
+def test_payoffs_at_the_ends_of_int64(extreme):
+    rng = random.Random(1)
+    choices = (extreme, extreme // 2, -(extreme // 2), 0, 1)
+    matrix = families.table(16, 16, lambda: rng.choice(choices))
+    game = eg.Game(matrix)
+    assert proves(matrix, eg.solve(game))
+    assert eg.solve(game.swapped()).value == -eg.solve(game).value
+
+
+@settings(max_examples=40)
+@given(matrices(st.sampled_from([0, 1, Fraction(1, 2)]), largest=16))
+def test_saddle_points_are_least_in_their_row_and_greatest_in_their_column(matrix):
+    expected = tuple(
+        (i, j)
+        for i, row in enumerate(matrix)
+        for j, cell in enumerate(row)
+        if min(row) == cell == max(other[j] for other in matrix)
+    )
+    assert play_safe(eg.Game(matrix)).saddle_points == expected
