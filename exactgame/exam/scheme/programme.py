@@ -16,9 +16,10 @@ def shift(step: steps.Shift, by: Examiner) -> Marks:
     least = min(map(min, step.view.payoffs))
     # A column that is all at the least entry needs more, or the value would be 0.
     bound = "greater than " if min(map(max, step.view.columns)) == least else "of at least "
-    guidance = line(
-        f"Accept any constant {bound}", Math(step.added - least), ", and follow it through."
-    )
+    enough = line(bound, Math(step.added - least))
+    guidance = line("Accept any constant ", enough, ", and follow it through.")
+    if by.route.request.add:
+        guidance = line("The constant is given, but follow through any other ", enough, ".")
     answer = Paragraph(words.adding(step)), by.cast.table(step.view)
     yield by.mark("independent", "1.1b", *answer, guidance=guidance)
 

@@ -1,6 +1,6 @@
 """A route becomes a question, and a scheme that marks its steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from exactgame.document import Line, Math, line
@@ -80,57 +80,51 @@ def _question(part: Part, by: Examiner) -> Line:
             return line("For ", whom, ", determine whether any strategy dominates another.")
         case "column-matrix":
             return line(f"Write down the pay-off matrix for {cast.who('column')}.")
-    return line(
-        _stability_asked(part, by), _programme_asked(part, by), _solution_asked(part, whom, by)
-    )
+    sentences = [*_preparation(part, by), *_solution_asked(part, whom, by)]
+    return line(*[piece for sentence in sentences for piece in (" ", sentence)][1:])
 
 
-def _stability_asked(part: Part, by: Examiner) -> str:
+def _preparation(part: Part, by: Examiner) -> Iterator[Line]:
+    """Whatever earns marks is asked for, unless the solution cannot do without it."""
+    kinds = [type(step) for step in part.steps]
     for step in part.steps:
         if isinstance(step, steps.Stability):
             verdict = by.board.stable if step.stable else by.board.unstable
-            return (
-                f"Show that the game {verdict}. " if by.wants_stability else f"The game {verdict}. "
-            )
-    return ""
+            yield line("Show that the" if by.wants_stability else "The", f" game {verdict}.")
+        elif isinstance(step, steps.Reduced) and steps.Graph not in kinds:
+            yield line("Use dominance to reduce the game.")
+        elif isinstance(step, steps.Programme):
+            yield from _programme_asked(step, by)
 
 
-def _programme_asked(part: Part, by: Examiner) -> Line:
+def _programme_asked(step: steps.Programme, by: Examiner) -> Iterator[Line]:
     request = by.route.request
-    for step in part.steps:
-        if isinstance(step, steps.Programme):
-            form = {
-                "value": "",
-                "reciprocal": " that maximises the reciprocal of the value",
-                "min-sum": " that minimises the reciprocal of the value",
-            }[step.form]
-            words = line(f"Formulate the game as a linear programme for {by.cast.who(step.player)}")
-            words += (form,)
-            if request.add:
-                words += line(", first adding ", Math(request.add), " to every entry")
-            if step.equations or request.stop_after == "formulation":
-                kind = "equations" if step.equations else "inequalities"
-                words += (f". Write the constraints as {kind}",)
-            return line(words, ".")
-    return ()
+    words = line(f"Formulate the game as a linear programme for {by.cast.who(step.player)}")
+    if step.form != "value":
+        aim = "minimises" if step.form == "min-sum" else "maximises"
+        words += (f" that {aim} the reciprocal of the value",)
+    if request.add:
+        words += line(", first adding ", Math(request.add), " to every entry")
+    yield line(words, ".")
+    if step.equations or request.stop_after == "formulation":
+        yield line(f"Write the constraints as {'equations' if step.equations else 'inequalities'}.")
 
 
-def _solution_asked(part: Part, whom: Line, by: Examiner) -> Line:
+def _solution_asked(part: Part, whom: Line, by: Examiner) -> Iterator[Line]:
     route, kinds = by.route, [type(step) for step in part.steps]
-    gap = " " * (steps.Programme in kinds)
-    wanted: list[Line] = []
+    players, wanted = route.request.players, []
     if steps.Strategy in kinds:
         strategy = "strategy" if route.method == "saddle" else "mixed strategy"
-        players = route.request.players
         article = "the" if all(is_only_optimum(route.solution, p) for p in players) else "an"
         wanted.append(line(f"{article} optimal {strategy} for ", whom))
     if steps.Value in kinds and by.wants_value:
-        wanted.append(line(f"the value of the game to {by.cast.who(route.request.players[0])}"))
+        wanted.append(line(f"the value of the game to {by.cast.who(players[0])}"))
     if wanted:
-        named = route.method in (route.request.method, "simplex") and len(kinds) > 2
+        named = route.method in (route.request.method, "simplex") and kinds != [steps.Value]
         both = line(wanted[0], *(line(", and ", more) for more in wanted[1:]))
-        return line(gap, _USING[route.method] if named else "Find", " ", both, ".")
-    if not (tableaux := kinds.count(steps.Iteration)):
-        return ()
-    pivoting = f", and perform {spelt(tableaux - 1, 'iteration')}" * (tableaux > 1)
-    return line(gap, f"Write down an initial simplex tableau{pivoting}.")
+        yield line(_USING[route.method] if named else "Find", " ", both, ".")
+    elif tableaux := kinds.count(steps.Iteration):
+        pivoting = f", and perform {spelt(tableaux - 1, 'iteration')}" * (tableaux > 1)
+        yield line(f"Write down an initial simplex tableau{pivoting}.")
+    if steps.Check in kinds and by.board.marks_check:
+        yield line("Check your answer against every reply.")
