@@ -1,0 +1,106 @@
+"""Whether formulas in one unknown solve a game over whole intervals.
+
+The solver finds roots by Descartes' rule; the proof here counts them afresh by Sturm's theorem.
+All that the two have in common is their numbers: polynomials, and the sign of one at a point.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, Protocol, TypeAlias
+
+Polynomial: TypeAlias = Any
+
+
+class Point(Protocol):
+    """A real algebraic number, or ±∞."""
+
+    def sign(self, polynomial: Polynomial) -> int: ...
+    def __lt__(self, other: Any) -> bool: ...
+
+
+# From, to, and whether each end is included.
+Span: TypeAlias = tuple[Point, Point, bool, bool]
+# Where it holds, the value's numerator and denominator, and each player's weights.
+Piece: TypeAlias = tuple[Span, Sequence[Polynomial], Sequence[Polynomial], Sequence[Polynomial]]
+
+
+def sweep_fault(
+    cells: Sequence[Sequence[Polynomial]], scale: Polynomial, span: Span, pieces: Sequence[Piece]
+) -> str | None:
+    """Why the pieces do not solve the game `cells / scale` on all of `span`; None when they do."""
+    spans = [piece[0] for piece in pieces]
+    if not spans or (spans[0][::2], spans[-1][1::2]) != (span[::2], span[1::2]):
+        return "the pieces do not reach the ends of the range"
+    if any(not low < high for low, high, _, _ in spans):
+        return "a piece is not an interval"
+    if any(a[1] != b[0] or not (a[3] or b[2]) for a, b in pairwise(spans)):
+        return "the pieces leave a gap"
+    for number, piece in enumerate(pieces, 1):
+        if fault := _piece_fault(cells, scale, piece):
+            return f"in piece {number}, {fault}"
+    return None
+
+
+def _piece_fault(
+    cells: Sequence[Sequence[Polynomial]], scale: Polynomial, piece: Piece
+) -> str | None:
+    span, (top, bottom), row, column = piece
+    if not all(_never_zero(divisor, span) for divisor in (scale, bottom, sum(row), sum(column))):
+        return "a denominator vanishes"
+    scale_sign = _sign_beside(scale, span[0], 1)
+    sides = ("row", row, zip(*cells, strict=True), 1), ("column", column, cells, -1)
+    for side, weights, replies, sense in sides:
+        if not all(_never_negative(weight, span) for weight in weights):
+            return f"the {side} strategy has a negative probability"
+        level, remainder = divmod(top * sum(weights) * scale, bottom)
+        if not remainder.is_zero():
+            return f"the {side} strategy earns the value against no reply"
+        for reply in replies:
+            earned = sum(weight * cell for weight, cell in zip(weights, reply, strict=True))
+            if not _never_negative((earned - level) * (sense * scale_sign), span):
+                return f"the {side} strategy does not guarantee the value"
+    return None
+
+
+def _never_zero(polynomial: Polynomial, span: Span) -> bool:
+    low, high, has_low, has_high = span
+    if polynomial.is_zero() or _roots_inside(polynomial, low, high)[0]:
+        return False
+    return all(end.sign(polynomial) for end in [low] * has_low + [high] * has_high)
+
+
+def _never_negative(polynomial: Polynomial, span: Span) -> bool:
+    """It starts positive, and has no root of odd multiplicity inside. The ends follow as limits."""
+    low, high, _, _ = span
+    if polynomial.is_zero():
+        return True
+    if _sign_beside(polynomial, low, 1) < 0:
+        return False
+    # Counts of the roots that are at least single, double, triple…, taken with alternate signs.
+    crossings, parity = 0, 1
+    while polynomial.degree() > 0:
+        count, polynomial = _roots_inside(polynomial, low, high)
+        crossings, parity = crossings + parity * count, -parity
+    return crossings == 0
+
+
+def _roots_inside(polynomial: Polynomial, low: Point, high: Point) -> tuple[int, Polynomial]:
+    """How many distinct roots lie strictly between, and the gcd with the derivative."""
+    chain, following = [polynomial], polynomial.derivative()
+    while not following.is_zero():
+        leading = following.leading_coefficient()
+        chain.append(following / leading * low.sign(leading))
+        following = -(chain[-2] % chain[-1])
+
+    def changes(point: Point, direction: int) -> int:
+        signs = (_sign_beside(member, point, direction) for member in chain)
+        return sum(a != b for a, b in pairwise(signs))
+
+    return changes(low, 1) - changes(high, -1), chain[-1]
+
+
+def _sign_beside(polynomial: Polynomial, point: Point, direction: int) -> int:
+    """The sign just above a point, or just below: that of its first Taylor term there."""
+    while not (sign := point.sign(polynomial)):
+        polynomial = polynomial.derivative() * direction
+    return sign

@@ -1,0 +1,87 @@
+"""The value of a game as a function of one unknown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from sympy import Expr, Interval, Piecewise, S, Symbol
+
+from exactgame.errors import InputError
+from exactgame.model import as_game
+from exactgame.scalars import exact
+from exactgame.symbolic.assumptions import domain_of, read_assumptions
+from exactgame.symbolic.formulas import Algebra, Formula, surds_in
+from exactgame.symbolic.payoffs import Payoffs
+from exactgame.symbolic.regions import Region, Relation, Span
+from exactgame.symbolic.sweep import Stretch, sweep
+
+
+def piecewise(unknown: Symbol, parts: Sequence[tuple[Span, Expr]], domain: Region) -> Expr:
+    """One expression from those on neighbouring spans. Outside the domain it is nan."""
+    runs = [
+        (expression, Region.of((span for span, _ in run), domain.whole))
+        for expression, run in groupby(parts, key=lambda part: part[1])
+    ]
+    if domain.spans != (Span(),):
+        return Piecewise(*((e, region.as_relation(unknown)) for e, region in runs), evaluate=False)
+    *early, (last, _) = runs
+    cases = [(e, unknown <= region.spans[-1].high.expression) for e, region in early]
+    return Piecewise(*cases, (last, True), evaluate=False) if cases else last
+
+
+@dataclass(frozen=True)
+class ValueFunction:
+    """Formulas on neighbouring spans, no two alike in a row, which together cover `domain`."""
+
+    algebra: Algebra
+    domain: Region
+    parts: tuple[tuple[Span, Formula], ...]
+
+    @classmethod
+    def of(cls, algebra: Algebra, domain: Region, stretches: Iterable[Stretch]) -> ValueFunction:
+        parts = (
+            (span, value)
+            for value, run in groupby(stretches, key=lambda stretch: stretch.value)
+            for span in Region.of((stretch.span for stretch in run), domain.whole).spans
+        )
+        return cls(algebra, domain, tuple(parts))
+
+    @cached_property
+    def expression(self) -> Expr:
+        parts = [(span, self.algebra.expression(f, span.inside)) for span, f in self.parts]
+        return piecewise(self.algebra.unknown, parts, self.domain)
+
+    def where(self, relation: Relation, level: Any = 0) -> Region:
+        """Where the value stands in `relation` to a number, a formula or another game's value."""
+        others = level.parts if isinstance(level, ValueFunction) else self._parts_of(exact(level))
+        found: list[Span] = []
+        for span, (top, bottom) in self.parts:
+            for other_span, (other_top, other_bottom) in others:
+                if not (shared := span.meet(other_span)).is_empty:
+                    side = shared.inside.sign(bottom * other_bottom)
+                    found += shared.where(
+                        (top * other_bottom - other_top * bottom) * side, relation
+                    )
+        return Region.of(found, self.domain.whole)
+
+    def _parts_of(self, level: Expr) -> tuple[tuple[Span, Formula], ...]:
+        surds = surds_in(level)
+        known = self.algebra.field.surds.keys() >= set(surds)
+        formula = (self.algebra if known else Algebra.of(self.algebra.unknown, surds)).formula(
+            level
+        )
+        return tuple((span, formula) for span in Span().where(formula.bottom, "!="))
+
+
+def value_function(game: Any, unknown: Symbol, over: Interval = S.Reals) -> ValueFunction:
+    """The proved value over a range of one unknown, less any point where a payoff has a pole."""
+    game = as_game(game)
+    if others := [str(other) for other in game.unknowns if other != unknown]:
+        raise InputError(f"Only {unknown} may vary, but the payoffs also have {', '.join(others)}.")
+    payoffs = Payoffs.of(game, unknown)
+    domain = domain_of(payoffs, read_assumptions(over, (unknown,)))
+    return ValueFunction.of(payoffs.algebra, domain, sweep(payoffs, domain))
