@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from exactgame import progress, render
+from exactgame.errors import InputError
 from exactgame.files import FilePath, refuse_to_replace
 
 if TYPE_CHECKING:
@@ -22,15 +26,26 @@ class Output:
     path: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Write a .txt .tex .md .html .pdf or .docx file."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help=f"Write a file: {' '.join(render.EXTENSIONS)}",
         ),
     ] = None
     format: Annotated[
-        Literal["text", "latex", "markdown", "html"], typer.Option(help="The format to print.")
-    ] = "text"
+        Literal["text", "latex", "markdown", "html"] | None,
+        typer.Option(help="The format to print.  [default: text]", case_sensitive=False),
+    ] = None
     fragment: Annotated[
         bool, typer.Option("--fragment", help="Leave out the LaTeX or HTML preamble.")
     ] = False
+
+    def __post_init__(self) -> None:
+        """Refuse now what would otherwise fail only after the work is done."""
+        if self.as_json and self.format:
+            raise InputError("--json and --format both print the result. Give one of them.")
+        if self.path is not None:
+            render.extension_of(self.path)
 
     def deliver(
         self,
@@ -39,13 +54,30 @@ class Output:
         inputs: Iterable[FilePath] = (),
     ) -> None:
         """Build only what was asked for. sympy values in `data` become exact strings."""
-        from exactgame import render
         from exactgame.scalars import exact_text
 
+        printed = json.dumps(data(), default=exact_text) if self.as_json else None
         if self.path is not None:
             refuse_to_replace(self.path, inputs)
             render.save(document(), self.path, self.fragment)
-        if self.as_json:
-            print(json.dumps(data(), default=exact_text))
-        elif self.path is None:
-            print(render.render(document(), self.format, self.fragment))
+        if self.format not in (None, "text"):
+            printed = render.render(document(), str(self.format), self.fragment)
+        elif self.format or not (self.as_json or self.path):
+            from exactgame.render.terminal import for_stream
+
+            printed = for_stream(document(), sys.stdout)
+        if printed is not None:
+            show(printed)
+
+
+def show(text: str) -> None:
+    """Print, in UTF-8 if the terminal's encoding falls short. A reader may leave early."""
+    progress.clear()
+    try:
+        try:
+            print(text, flush=True)
+        except UnicodeEncodeError:
+            sys.stdout.buffer.write(f"{text}\n".encode())
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
