@@ -1,0 +1,192 @@
+"""What a designer asks about: aspects of play, and which strategies count as acceptable."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from operator import mul
+from typing import Any, Literal, NamedTuple
+
+from sympy import Rational, S
+
+from exactgame.check import concessions, distribution_fault
+from exactgame.check.balance import Condition
+from exactgame.errors import InputError, located
+from exactgame.model import Game, Mix
+from exactgame.scalars import exact_rational, exact_text, quoted, ratio
+
+Verdict = Literal["forced", "optional", "excluded", "vacuous"]
+
+# (some acceptable strategy implements the aspect, some implements its complement) -> verdict
+VERDICTS: dict[tuple[bool, bool], Verdict] = {
+    (True, False): "forced",
+    (True, True): "optional",
+    (False, True): "excluded",
+    (False, False): "vacuous",
+}
+
+
+class Lift(NamedTuple):
+    """A mixed strategy implements an aspect when it gives it this share: more, if `strict`."""
+
+    share: Rational
+    strict: bool = False
+
+    @classmethod
+    def of(cls, given: object) -> Lift:
+        """From "sometimes", "always" or a least share."""
+        if (word := str(given).strip().lower()) in ("sometimes", "always"):
+            return SOMETIMES if word == "sometimes" else ALWAYS
+        try:
+            share = exact_rational(given)
+        except InputError:
+            share = None
+        if share is None or not 0 <= share <= 1:
+            raise InputError(
+                f"{quoted(word)} is not a lift. Write sometimes, always, or a least share from "
+                "0 to 1, such as 1/5 or 20%."
+            )
+        return cls(share)
+
+    @property
+    def name(self) -> str:
+        return {SOMETIMES: "sometimes", ALWAYS: "always"}.get(self) or exact_text(self.share)
+
+
+SOMETIMES, ALWAYS = Lift(S.Zero, strict=True), Lift(S.One)
+
+
+@dataclass(frozen=True)
+class Aspect:
+    name: str
+    rows: frozenset[int]
+    lift: Lift = SOMETIMES
+
+    @classmethod
+    def of(
+        cls, name: str, members: Iterable[object], labels: Sequence[str], lift: Lift = SOMETIMES
+    ) -> Aspect:
+        """From the labels of the strategies that implement it. Text is labels and commas."""
+        if isinstance(members, str):
+            whole = members.strip().casefold() in map(str.casefold, labels)
+            members = [members] if whole else [one for one in members.split(",") if one.strip()]
+        with located(f"aspect {quoted(name)}"):
+            return cls(name, frozenset(position(str(one), labels) for one in members), lift)
+
+    @property
+    def condition(self) -> Condition:
+        return Condition(self.rows, 1, self.lift.share, self.lift.strict)
+
+
+def each_strategy(labels: Sequence[str], lift: Lift) -> tuple[Aspect, ...]:
+    return tuple(Aspect(label, frozenset([i]), lift) for i, label in enumerate(labels))
+
+
+def position(label: str, labels: Sequence[str], kind: str = "strategy") -> int:
+    """The one place that has this label. Letter case counts only where it tells two apart."""
+    label = label.strip()
+    folded = [known.casefold() for known in labels]
+    found = [i for i, known in enumerate(labels) if known == label] or [
+        i for i, known in enumerate(folded) if known == label.casefold()
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        places = " and ".join(str(i + 1) for i in found[:10])
+        raise InputError(f"{quoted(label)} is the label of {kind} {places}. Relabel them.")
+    [closest] = difflib.get_close_matches(label.casefold()[:100], folded, n=1, cutoff=0)
+    nearest = labels[folded.index(closest)]
+    raise InputError(f"no {kind} is called {quoted(label)}. Did you mean {quoted(nearest)}?")
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """Acceptable play earns `threshold` (rational), or is `within` of the best (sub-optimal).
+
+    Its payoff is the worst case or, where the opponent's mix `against` is known, the average.
+    """
+
+    threshold: Rational | None = None
+    within: Rational | None = None
+    against: Mix | None = None
+
+    @classmethod
+    def of(
+        cls, threshold: object, within: object, against: Any = None, columns: int = 0
+    ) -> Behaviour:
+        """From what a user typed. `against` is `columns` probabilities, or "uniform"."""
+        if threshold is not None and within is not None:
+            raise InputError("Give a threshold or a tolerance (within), not both.")
+        with located("threshold"):
+            least = None if threshold is None else exact_rational(threshold)
+        with located("within"):
+            tolerance = None if within is None else non_negative(within)
+        with located("against"):
+            return cls(least, tolerance, None if against is None else _mix(against, columns))
+
+    def or_default(self, least_payoff: Rational) -> Behaviour:
+        """Where no payoff is negative, "earns 0 or more" says nothing, so ask for the value."""
+        if self.threshold is not None or self.within is not None:
+            return self
+        return replace(self, threshold=S.Zero) if least_payoff < 0 else replace(self, within=S.Zero)
+
+    def least(self, value: Rational) -> Rational:
+        """The least acceptable payoff in a game of this value."""
+        return self.threshold if self.within is None else value - self.within
+
+    def faced(self, game: Game) -> Game:
+        """The matrix A of the criteria: the game, or its one column of average payoffs."""
+        if self.against is None:
+            return game
+        if game.is_rational:
+            averages = [[payoff] for payoff in concessions(game, self.against)]
+        else:
+            averages = [[sum(map(mul, self.against, row))] for row in game.matrix]
+        return Game(averages, game.rows, ["average"], game.players)
+
+    def as_json(self, threshold: Rational | None) -> dict[str, object]:
+        return {"threshold": threshold, "within": self.within, "against": self.against}
+
+
+def least_payoff(game: Game) -> Rational:
+    return ratio(min(map(min, game.payoffs.rows)), game.payoffs.scale)
+
+
+def non_negative(given: object) -> Rational:
+    if (number := exact_rational(given)) < 0:
+        raise InputError(f"{exact_text(number)} is negative. Give 0 or more.")
+    return number
+
+
+def positive(given: object) -> Rational:
+    if (number := exact_rational(given)) <= 0:
+        raise InputError(f"{exact_text(number)} is too little. Give more than 0.")
+    return number
+
+
+def whole_number(given: object) -> int:
+    if not (number := positive(given)).is_Integer:
+        raise InputError(f"{exact_text(number)} is not a whole number.")
+    return int(number)
+
+
+def numbers(given: Any) -> tuple[Rational, ...]:
+    """From a sequence, or from text such as "1/2 1/4 1/4" or "2, 2, 1"."""
+    if isinstance(given, str):
+        spaced = given.replace(";", " ").split()
+        given = [word.rstrip(",") for word in spaced] if len(spaced) > 1 else given.split(",")
+    if not isinstance(given, Iterable):
+        given = [given]
+    return tuple(exact_rational(number) for number in given if number != "")
+
+
+def _mix(given: Any, columns: int) -> Mix:
+    if isinstance(given, str) and given.strip().lower() == "uniform":
+        return (Rational(1, columns),) * columns
+    mix = numbers(given)
+    if fault := distribution_fault(mix, columns):
+        raise InputError(
+            f"the opponent's mix {fault}. Give one probability for each column, or write uniform."
+        )
+    return mix

@@ -1,0 +1,1 @@
+"""Colonel Blotto: two sides divide their troops among fields, and payoffs are summed over them."""

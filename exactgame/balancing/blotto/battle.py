@@ -1,0 +1,89 @@
+"""The rules of a battle, and what is known of its value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, TypeAlias
+
+from sympy import Rational, S
+
+Scoring = Literal["majority", "capture"]
+Method = Literal[
+    "flow", "one field", "gross-wagner", "roberson", "grid", "capture", "case", "average"
+]
+
+# Allocations with their probabilities. Those from the flow program are dealt in a random order
+# to fields that are alike.
+Plan: TypeAlias = tuple[tuple[tuple[Rational, ...], Rational], ...]
+
+
+class Field(NamedTuple):
+    """A field counts `weight` times, and the opponent has `head_start` troops there already."""
+
+    weight: Rational = S.One
+    head_start: Rational = S.Zero
+
+
+@dataclass(frozen=True)
+class Battle:
+    """The player has `a` troops and the opponent `b`. A tied field scores 0.
+
+    Under majority scoring a field is worth 1. Under capture it is worth `bonus` and the loser's
+    troops there.
+    """
+
+    a: Rational
+    b: Rational
+    fields: tuple[Field, ...]
+    scoring: Scoring = "majority"
+    bonus: Rational = S.Zero
+    continuous: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether no field has a weight or a head start."""
+        return set(self.fields) == {Field()}
+
+    @property
+    def is_two_field_majority(self) -> bool:
+        return len(self.fields) == 2 and self.scoring == "majority"
+
+    def won(self, field: Field, captured: Rational) -> Rational:
+        """What the winner of a field gets, where the loser had `captured` troops."""
+        return field.weight if self.scoring == "majority" else captured + self.bonus
+
+    def payoff(self, field: Field, x: Rational, y: Rational) -> Rational:
+        lead = x - y - field.head_start
+        if not lead:
+            return S.Zero
+        return self.won(field, y) if lead.p > 0 else -self.won(field, x)
+
+    def swapped(self) -> Battle:
+        fields = tuple(Field(weight, -head_start) for weight, head_start in self.fields)
+        return replace(self, a=self.b, b=self.a, fields=fields)
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """The player can secure `lower`, and the opponent can hold them to `upper`.
+
+    `row` and `column` are strategies that do so, where they are known and few enough to list.
+    """
+
+    lower: Rational
+    upper: Rational
+    method: Method
+    row: Plan = ()
+    column: Plan = ()
+
+    @property
+    def value(self) -> Rational | None:
+        return self.lower if self.lower == self.upper else None
+
+    def swapped(self) -> Bounds:
+        return Bounds(-self.upper, -self.lower, self.method, self.column, self.row)
+
+
+def allocation_label(allocation: Sequence[int]) -> str:
+    return "-".join(map(str, allocation))

@@ -1,0 +1,104 @@
+"""Whole troops: the value, and the verdicts on aspects of the allocations."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from operator import getitem
+
+from sympy import Rational, S
+
+from exactgame.balancing.aspects import Aspect, Behaviour, Lift
+from exactgame.balancing.blotto.battle import Battle, Bounds, allocation_label
+from exactgame.balancing.blotto.cases import SPENDING
+from exactgame.balancing.blotto.flow import Contest, Path, Subgame, plan
+from exactgame.balancing.findings import Balance, assess
+from exactgame.errors import InputError
+from exactgame.model import Game, Matrix, Solution
+
+MAX_ENUMERATED = 1_000_000
+
+
+def value(battle: Battle, reward: Rational | None = None) -> Bounds:
+    """With a `reward`, the player may withhold troops."""
+    paths = Subgame(_contest(battle, reward))
+    return _bounds(paths, paths.solve())
+
+
+def spending(
+    battle: Battle, reward: Rational, behaviour: Behaviour, lift: Lift
+) -> tuple[Bounds, Balance]:
+    """The aspect of spending everything, where each troop withheld earns `reward`.
+
+    Its share is the flow into one node, so paths are added until every proof holds for them all.
+    """
+    paths = Subgame(_contest(battle, reward))
+    paths.solve()
+    while True:
+        balance = assess(paths.game(), [spending_aspect(battle, paths.rows, lift)], behaviour)
+        best, (found,) = balance.best, balance.aspects
+        strategies, ceilings = [best.row], [(best.column, S.Zero)]
+        for sign, extreme in zip((-1, 1), found.extremes, strict=False):
+            strategies.append(extreme.strategy)
+            ceilings.append((extreme.y, S(sign)))
+        for sign, restricted in ((-1, found.with_complement), (1, found.with_aspect)):
+            if restricted and restricted.ceiling:
+                strategies.append(restricted.strategy)
+                ceilings.append((restricted.ceiling.y, sign * restricted.ceiling.mu))
+        if not paths.grow(strategies, ceilings):
+            return _bounds(paths, best), balance
+
+
+def spending_aspect(battle: Battle, rows: Sequence[Path], lift: Lift) -> Aspect:
+    return Aspect(SPENDING, frozenset(i for i, x in enumerate(rows) if sum(x) == battle.a), lift)
+
+
+def enumerated(battle: Battle, reward: Rational | None = None) -> tuple[Game, list[Path]]:
+    """The matrix of every allocation against every other, labelled as in 4-0-1, and its rows.
+
+    With a `reward`, the player may withhold troops.
+    """
+    if battle.continuous:
+        raise InputError("Troops that divide freely have no matrix. Use whole troops.")
+    a, b, n = int(battle.a), int(battle.b), len(battle.fields)
+    places = n if reward is None else n + 1  # The reserve is one more place to put a troop.
+    height, width = math.comb(a + places - 1, a), math.comb(b + n - 1, b)
+    if height * width > MAX_ENUMERATED:
+        raise InputError(
+            f"This needs every allocation: {height:,} against {width:,}, and the limit is "
+            f"{MAX_ENUMERATED:,} pairs. Use fewer troops or fields."
+        )
+    contest = _contest(battle, reward)
+    tables = {i: t for group, t in zip(contest.groups, contest.tables, strict=True) for i in group}
+    rows, columns = [x[:n] for x in _allocations(a, places)], list(_allocations(b, n))
+    cells = []
+    for x in rows:
+        scores, extra = [tables[i][troops] for i, troops in enumerate(x)], contest.endings[sum(x)]
+        cells.append(tuple([sum(map(getitem, scores, y), extra) for y in columns]))
+    labels = map(allocation_label, rows), map(allocation_label, columns)
+    return Game(Matrix(tuple(cells), contest.scale), *labels), rows
+
+
+def _allocations(troops: int, places: int) -> Iterator[Path]:
+    if places == 1:
+        yield (troops,)
+        return
+    for first in range(troops, -1, -1):
+        for rest in _allocations(troops - first, places - 1):
+            yield (first, *rest)
+
+
+def _contest(battle: Battle, reward: Rational | None) -> Contest:
+    a = int(battle.a)
+    endings: Mapping[int, Rational] = (
+        {a: S.Zero} if reward is None else {spent: reward * (a - spent) for spent in range(a + 1)}
+    )
+    return Contest.of(
+        battle.fields,
+        lambda field, x, y: battle.payoff(field, S(x), S(y)),
+        endings,
+        [int(battle.b)],
+    )
+
+
+def _bounds(paths: Subgame, found: Solution) -> Bounds:
+    plans = plan(paths.rows, found.row), plan(paths.columns, found.column)
+    return Bounds(found.value, found.value, "flow", *plans)

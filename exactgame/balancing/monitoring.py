@@ -1,0 +1,110 @@
+"""A log of real matches as two matrices, between which the observed game lies."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sympy import Rational, S
+
+from exactgame.balancing.aspects import position
+from exactgame.errors import InputError, located
+from exactgame.model import Game, Mix
+
+MIN_COUNT = 30
+
+# (a's pick, b's pick) -> the number of matches, and the sum of a's results
+Tallies = Mapping[tuple[str, str], tuple[int, Rational]]
+
+
+class ThinCell(NamedTuple):
+    row: int
+    column: int
+    matches: int
+
+
+@dataclass(frozen=True)
+class Observed:
+    """A pairing's payoff is its mean result or, if it is thin, anything within the `limits`.
+
+    `picks` is how often the opponent chose each column.
+    """
+
+    lower: Game
+    upper: Game
+    picks: Mix
+    thin: tuple[ThinCell, ...]
+    matches: int
+    min_count: int
+    symmetric: bool
+    limits: tuple[Rational, Rational]
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "matches": self.matches,
+            "min_count": self.min_count,
+            "symmetric": self.symmetric,
+            "row_labels": self.lower.rows,
+            "column_labels": self.lower.columns,
+            "lower": self.lower.matrix,
+            "upper": self.upper.matrix,
+            "picks": self.picks,
+            "thin_cells": [cell._asdict() for cell in self.thin],
+        }
+
+
+def observe(
+    tallies: Tallies,
+    limits: tuple[Rational, Rational],
+    min_count: int = MIN_COUNT,
+    symmetric: bool | None = None,
+    roster: Sequence[str] = (),
+) -> Observed:
+    """In a symmetric game, which is assumed where the two sides share a pick, each match also
+    counts from b's side. A `roster` orders the picks, and adds those that nobody has played."""
+    firsts, seconds = ({pair[side] for pair in tallies} for side in (0, 1))
+    if symmetric is None:
+        symmetric = not firsts.isdisjoint(seconds)
+    low, high = limits
+    if symmetric and low < 0 and low != -high:
+        raise InputError(
+            "In a symmetric game b gets minus a's result, so the limits must be such as [-1, 1]. "
+            "Change them, or set symmetric = false."
+        )
+    rows = tuple(roster or sorted(firsts | seconds if symmetric else firsts, key=str.casefold))
+    columns = rows if symmetric else tuple(sorted(seconds, key=str.casefold))
+    counts, totals = _tables(tallies, rows, columns, low + high if symmetric else None)
+
+    thin = []
+    lower, upper = ([[end] * len(columns) for _ in rows] for end in limits)
+    for i, row in enumerate(counts):
+        for j, count in enumerate(row):
+            if symmetric and i == j:
+                lower[i][j] = upper[i][j] = (low + high) / 2
+            elif count >= min_count:
+                lower[i][j] = upper[i][j] = totals[i][j] / count
+            elif not symmetric or i < j:
+                thin.append(ThinCell(i, j, count))
+    seen = sum(map(sum, counts))
+    picks = tuple(Rational(sum(column), seen) for column in zip(*counts, strict=True))
+    bounds = Game(lower, rows, columns), Game(upper, rows, columns)
+    matches = sum(count for count, _ in tallies.values())
+    return Observed(*bounds, picks, tuple(thin), matches, min_count, symmetric, limits)
+
+
+def _tables(
+    tallies: Tallies, rows: Sequence[str], columns: Sequence[str], shared: Rational | None
+) -> tuple[list[list[int]], list[list[Rational]]]:
+    """Counts and summed results. Where two results sum to `shared`, b's side counts too."""
+    with located("the log has a pick that is not in the list of picks"):
+        across = {pick: position(pick, rows) for pick in {first for first, _ in tallies}}
+        down = {pick: position(pick, columns) for pick in {second for _, second in tallies}}
+    counts = [[0] * len(columns) for _ in rows]
+    totals = [[S.Zero] * len(columns) for _ in rows]
+    for (first, second), (count, total) in tallies.items():
+        i, j = across[first], down[second]
+        counts[i][j] += count
+        totals[i][j] += total
+        if shared is not None:
+            counts[j][i] += count
+            totals[j][i] += count * shared - total
+    return counts, totals

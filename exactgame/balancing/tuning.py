@@ -1,0 +1,239 @@
+"""The exact values of one unknown for which balance tests pass.
+
+The sweep gives the game's value, and so the threshold. Whether an acceptable strategy meets a
+condition is then a linear program: solve it at a sample, write that basis's witness or certificate
+as polynomials, keep the values at which they still hold, and repeat on what is left.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_, or_
+from typing import Any
+
+from flint import fmpq_poly
+from sympy import Dummy, Rational, S, Set, Symbol
+
+from exactgame import progress
+from exactgame.balancing.aspects import VERDICTS, Verdict
+from exactgame.balancing.criteria import Criterion
+from exactgame.check.balance import Condition
+from exactgame.errors import CertificationError, InputError
+from exactgame.model import Game
+from exactgame.presentable import Presentable
+from exactgame.scalars import abbreviated, ratio, to_fmpq
+from exactgame.simplex import Tableau, optimise
+from exactgame.symbolic import Region, Span, value_function
+from exactgame.symbolic.formulas import Formula
+from exactgame.symbolic.kernels import Weights, equalising
+from exactgame.symbolic.payoffs import Payoffs
+from exactgame.symbolic.reals import Real
+from exactgame.symbolic.regions import Relation
+from exactgame.symbolic.surds import RATIONALS
+
+NOWHERE = Region(())
+
+
+@dataclass(frozen=True)
+class Regimes:
+    """Where one criterion has each verdict."""
+
+    criterion: Criterion
+    verdicts: dict[Verdict, Region]
+
+    @property
+    def name(self) -> str:
+        return self.criterion.aspect.name
+
+    @property
+    def passes(self) -> Region:
+        allowed = self.criterion.allowed or self.verdicts
+        return reduce(or_, (where for name, where in self.verdicts.items() if name in allowed))
+
+    def as_json(self) -> dict[str, object]:
+        behaviour = self.criterion.behaviour
+        return {
+            "name": self.name,
+            "allowed": self.criterion.allowed,
+            **behaviour.as_json(behaviour.threshold),
+            "holds": _as_json(self.passes),
+            "verdicts": {verdict: _as_json(region) for verdict, region in self.verdicts.items()},
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning(Presentable):
+    """Within `domain`, every test passes exactly on `region`, which is `holds` as a sympy set."""
+
+    unknown: Symbol
+    domain: Region
+    aspects: tuple[Regimes, ...]
+
+    @property
+    def region(self) -> Region:
+        return reduce(and_, (regimes.passes for regimes in self.aspects), self.domain)
+
+    @property
+    def holds(self) -> Set:
+        return self.region.as_set()
+
+    @property
+    def failed(self) -> bool:
+        return not self.region
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "unknown": self.unknown.name,
+            "holds": _as_json(self.region),
+            "failed": self.failed,
+            "aspects": [regimes.as_json() for regimes in self.aspects],
+        }
+
+    def __repr__(self) -> str:
+        return abbreviated(f"<Tuning: {self.unknown} in {self.holds}>")
+
+
+def tune(game: Game, criteria: Sequence[Criterion], assume: Any = None) -> Tuning:
+    """The default threshold is the value where no payoff that is a plain number is negative."""
+    if len(game.unknowns) != 1 or Payoffs.of(game, game.unknowns[0]).algebra.field is not RATIONALS:
+        raise InputError(
+            "Balance needs rational payoffs with at most one unknown, which is then tuned. "
+            "Put in numbers for the rest."
+        )
+    fixed = (payoff for row in game.matrix for payoff in row if isinstance(payoff, Rational))
+    least = min(fixed, default=-S.One)
+    criteria = [replace(one, behaviour=one.behaviour.or_default(least)) for one in criteria]
+    (unknown,) = game.unknowns
+    whole = value_function(game, unknown, assume)
+    found = {}
+    for behaviour in dict.fromkeys(criterion.behaviour for criterion in criteria):
+        faced = behaviour.faced(game)
+        value = whole if faced is game else value_function(faced, unknown, assume)
+        if behaviour.within is None:
+            level = Formula(fmpq_poly([to_fmpq(behaviour.threshold)]), fmpq_poly(1))
+            levels = [(span, level) for span in value.where(">=", behaviour.threshold).spans]
+        else:
+            gap = to_fmpq(behaviour.within)
+            levels = [(s, Formula(top - gap * bottom, bottom)) for s, (top, bottom) in value.parts]
+        payoffs = Payoffs.of(faced, unknown)
+        found[behaviour] = [_Surplus(payoffs, span, level) for span, level in levels]
+    regimes = (_regimes(one, found[one.behaviour], whole.domain) for one in criteria)
+    return Tuning(unknown, whole.domain, tuple(regimes))
+
+
+class _Surplus:
+    """A positive multiple of A − t, on a span where some strategy is acceptable."""
+
+    def __init__(self, payoffs: Payoffs, span: Span, level: Formula) -> None:
+        top, bottom = level
+        side = span.inside.sign(bottom * payoffs.scale)
+        self.span = span
+        self.rows = [[(a * bottom - top * payoffs.scale) * side for a in r] for r in payoffs.cells]
+        self.columns = list(zip(*self.rows, strict=True))
+        self.strategies: list[tuple[Weights, Region]] = []
+
+    def met(self, condition: Condition) -> Region:
+        """Where some acceptable strategy meets the condition."""
+        weights = condition.weights(len(self.rows))
+        margins = [fmpq_poly([to_fmpq(weight - condition.level)]) for weight in weights]
+        enough: Relation = ">" if condition.strict else ">="
+
+        def witnessed(strategy: Weights, acceptable: Region) -> Region:
+            return acceptable.where(_dot(strategy, margins), enough)
+
+        met = reduce(or_, (witnessed(*known) for known in self.strategies), NOWHERE)
+        unsettled = Region((self.span,)) - met
+        while unsettled:
+            sample = unsettled.spans[0].inside
+            if sample.degree > 1:
+                settled = Region(unsettled.spans[:1])
+                met |= settled if self._met_at_irrational(sample, margins, condition) else NOWHERE
+            else:
+                strategy, ceiling = self._optimal_basis(sample, margins)
+                self.strategies.append((strategy, self._acceptable(strategy)))
+                met |= witnessed(*self.strategies[-1])
+                settled = met | self._ruled_out(ceiling, margins, condition, unsettled)
+            if not settled.holds(sample):
+                raise CertificationError("a basis gives neither a witness nor a certificate")
+            unsettled -= settled
+        return met
+
+    def _optimal_basis(self, sample: Real, margins: Sequence[fmpq_poly]) -> tuple[Weights, Weights]:
+        """The p that maximises its margin, and the duals (μ, y), as polynomials."""
+        at, height = sample.bounds[0], len(self.rows)
+        limits = [*([-cell(at) for cell in column] for column in self.columns), [1] * height]
+        # With every gain positive, the optimum has Σp = 1 although only Σp ≤ 1 is asked.
+        gains = [margin(at) + 2 for margin in margins]
+        _, end = optimise(Tableau.of(limits, [0] * len(self.columns) + [1], gains))
+        used = [v for v in end.basic if v < height]
+        tight = [0, *(1 + v - height for v in end.nonbasic if 0 <= v - height < len(self.columns))]
+        strategy = equalising([[fmpq_poly(), *row] for row in self.rows], used, tight, sample)
+        ceiling = equalising([margins, *self.columns], tight, used, sample)
+        if strategy is None or ceiling is None:
+            raise CertificationError("an optimal basis is singular")
+        return strategy, ceiling
+
+    def _acceptable(self, strategy: Weights) -> Region:
+        earned = (_dot(strategy, column) for column in self.columns)
+        return _where(Region((self.span,)), [*strategy, *earned], ">=").where(sum(strategy), ">")
+
+    def _ruled_out(
+        self, ceiling: Weights, margins: Sequence[fmpq_poly], condition: Condition, within: Region
+    ) -> Region:
+        rows = ([margin, *row] for margin, row in zip(margins, self.rows, strict=True))
+        valid = _where(within.where(ceiling[0], ">"), ceiling[1:], ">=")
+        return _where(valid, (_dot(ceiling, r) for r in rows), "<=" if condition.strict else "<")
+
+    def _met_at_irrational(
+        self, point: Real, margins: Sequence[fmpq_poly], condition: Condition
+    ) -> bool:
+        """Some strategy has a margin of δ exactly when the game [A − t | margins − δ] is worth 0
+        or more. So sweep δ, with the point as a surd."""
+        delta = Dummy("δ")
+
+        def there(cell: fmpq_poly) -> Any:
+            terms = enumerate((cell % point.minimal).coeffs())
+            return sum((ratio(c) * point.expression**n for n, c in terms), S.Zero)
+
+        rows = [[*map(there, r), there(m) - delta] for r, m in zip(self.rows, margins, strict=True)]
+        wanted = delta > 0 if condition.strict else delta >= 0
+        return bool(value_function(Game(rows), delta, wanted).where(">="))
+
+
+def _regimes(criterion: Criterion, pieces: Sequence[_Surplus], domain: Region) -> Regimes:
+    progress.report(f"Tuning for {criterion.aspect.name}")
+    condition = criterion.aspect.condition
+    uses, avoids = (
+        reduce(or_, (piece.met(side) for piece in pieces), NOWHERE) & domain
+        for side in (condition, condition.complement())
+    )
+    verdicts = {
+        verdict: (uses if used else domain - uses) & (avoids if avoided else domain - avoids)
+        for (used, avoided), verdict in VERDICTS.items()
+    }
+    return Regimes(criterion, verdicts)
+
+
+def _dot(weights: Weights, line: Sequence[fmpq_poly]) -> fmpq_poly:
+    pairs = zip(weights, line, strict=True)
+    return sum((weight * cell for weight, cell in pairs if not weight.is_zero()), fmpq_poly())
+
+
+def _where(region: Region, polynomials: Iterable[fmpq_poly], relation: Relation) -> Region:
+    return reduce(lambda part, polynomial: part.where(polynomial, relation), polynomials, region)
+
+
+def _as_json(region: Region) -> list[dict[str, object]]:
+    return [dict(_ends(span)) for span in region.spans]
+
+
+def _ends(span: Span) -> Iterator[tuple[str, object]]:
+    """A number, null for no end, or a polynomial with an interval that isolates its root."""
+    for key, end, closed in ("lower", span.low, span.has_low), ("upper", span.high, span.has_high):
+        if end.is_finite and end.degree > 1:
+            end.near(32)
+            coefficients, between = list(map(S, end.coefficients)), list(map(ratio, end.bounds))
+            yield key, {"root_of_ascending_coefficients": coefficients, "between": between}
+        else:
+            yield key, end.expression if end.is_finite else None
+        yield f"{key}_closed", closed
