@@ -1,0 +1,55 @@
+"""`exactgame lp`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from exactgame.cli.output import Output
+from exactgame.files import refuse_to_replace
+
+if TYPE_CHECKING:
+    from exactgame.model import LinearProgram
+
+
+@dataclass(frozen=True)
+class ModelReading:
+    sense: Annotated[
+        Literal["min", "max"] | None,
+        typer.Option(help="Minimise or maximise a model, whatever its file says."),
+    ] = None
+
+    def load(self, model: str) -> LinearProgram:
+        from exactgame.readers.programs import read_program
+
+        program = read_program(model)
+        return replace(program, maximise=self.sense == "max") if self.sense else program
+
+
+def run(
+    model: Annotated[
+        str,
+        typer.Argument(metavar="MODEL", help="An MPS or CPLEX LP file, or - for standard input."),
+    ],
+    reading: ModelReading,
+    output: Output,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Store the proof, for `exactgame check`.")
+    ] = None,
+    digits: Annotated[int, typer.Option(min=1, max=10_000, help="Figures in a decimal.")] = 10,
+) -> None:
+    """Solve a linear program exactly: optimal, infeasible or unbounded, with a proof."""
+    from exactgame.certificate import save
+    from exactgame.reports.programs import as_json, describe
+    from exactgame.simplex import solve_program
+
+    if certificate:
+        refuse_to_replace(certificate, [model])
+    solution = solve_program(reading.load(model))
+    if certificate:
+        save(solution, certificate)
+    inputs = filter(None, [model, certificate])
+    output.deliver(lambda: describe(solution, digits), lambda: as_json(solution), inputs)
