@@ -1,0 +1,51 @@
+"""`exactgame verify`."""
+
+from typing import Annotated
+
+import typer
+
+from exactgame.cli.lp import ModelReading
+from exactgame.cli.output import Output
+from exactgame.cli.source import Reading
+from exactgame.errors import InputError
+
+Tolerance = Annotated[str, typer.Option(metavar="T", help="How far from the truth is still close.")]
+
+
+def run(
+    problem: Annotated[
+        str,
+        typer.Argument(metavar="GAME|MODEL", help="A game as for solve, or an MPS or LP file."),
+    ],
+    reading: Reading,
+    model_reading: ModelReading,
+    output: Output,
+    answer: Annotated[
+        str | None,
+        typer.Argument(metavar="[ANSWER]", help="JSON, a table, or a HiGHS or GLPK solution."),
+    ] = None,
+    row: Annotated[str | None, typer.Option(metavar="P", help='A row mix: "0.6 0.4".')] = None,
+    column: Annotated[str | None, typer.Option(metavar="Q", help="A column mix.")] = None,
+    value: Annotated[str | None, typer.Option(metavar="V", help="The game's value.")] = None,
+    objective: Annotated[str | None, typer.Option(metavar="Z", help="A model's optimum.")] = None,
+    tolerance: Tolerance = "1e-6",
+) -> None:
+    """Judge another solver's answer: exact, close or wrong. Exits with 1 if it is wrong."""
+    from exactgame.api.verifying import verify
+    from exactgame.readers.programs import is_program_file
+
+    if problem == answer == "-":
+        raise InputError("Only one of the problem and the answer can come from standard input.")
+    is_program = model_reading.sense or is_program_file(problem)
+    found = verify(
+        (model_reading if is_program else reading).load(problem),
+        answer,
+        row=row,
+        column=column,
+        value=value,
+        objective=objective,
+        tolerance=tolerance,
+    )
+    output.deliver(found.document, found.as_json, [problem, answer or problem])
+    if found.verdict == "wrong":
+        raise typer.Exit(1)

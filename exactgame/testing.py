@@ -1,0 +1,69 @@
+"""For the test suite of a solver: an assertion, and hypothesis strategies that make games.
+
+The strategies need hypothesis, which exactgame itself does not.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from exactgame.api.verifying import verify
+from exactgame.auditing.families import FAMILIES, MOST_STRAIN, chosen_families
+from exactgame.auditing.verdicts import TOLERANCE
+from exactgame.model import Game
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+    from numpy.typing import NDArray
+
+__all__ = ["assert_optimal", "games", "hard_games"]
+
+
+def assert_optimal(
+    problem: Any, answer: Any = None, *, tolerance: Any = TOLERANCE, **parts: Any
+) -> None:
+    """Fail, with the whole report, if `exactgame.verify` finds the answer wrong.
+
+    For an array of floats, an answer to their decimals or to their exact bits will do.
+    """
+    __tracebackhide__ = True
+    found = verify(problem, answer, tolerance=tolerance, **parts)
+    if not found and not _solves_the_bits(problem, answer, tolerance, parts):
+        raise AssertionError(found.text())
+
+
+def _solves_the_bits(problem: Any, answer: Any, tolerance: Any, parts: dict[str, Any]) -> bool:
+    is_table = isinstance(problem, list | tuple) or hasattr(problem, "dtype")
+    return is_table and bool(
+        verify(Game(problem, floats="binary"), answer, tolerance=tolerance, **parts)
+    )
+
+
+def games(
+    min_size: int = 1, max_size: int = 6, entries: SearchStrategy[Any] | None = None
+) -> SearchStrategy[NDArray[Any]]:
+    """Arrays of floats, by default from −5 to 5, so that ties and degeneracy are common."""
+    import numpy
+    from hypothesis import strategies as st
+
+    payoffs = st.integers(-5, 5) if entries is None else entries
+
+    def with_width(width: int) -> SearchStrategy[list[list[Any]]]:
+        row = st.lists(payoffs, min_size=width, max_size=width)
+        return st.lists(row, min_size=min_size, max_size=max_size)
+
+    tables = st.integers(min_size, max_size).flatmap(with_width)
+    return tables.map(lambda rows: numpy.array(rows, dtype=float))
+
+
+def hard_games(*families: str, max_strain: int = MOST_STRAIN) -> SearchStrategy[NDArray[Any]]:
+    """Arrays from the audit's families, or from all of them. They shrink towards less strain."""
+    import numpy
+    from hypothesis import strategies as st
+
+    return st.builds(
+        lambda family, rng, strain: numpy.array(FAMILIES[family](rng, strain)),
+        st.sampled_from(chosen_families(families)),
+        st.randoms(use_true_random=False),
+        st.integers(1, max_strain),
+    )
