@@ -1,0 +1,203 @@
+"""A CSV log of matches, `pick_a,pick_b,result`, tallied as a stream in constant memory."""
+
+import csv
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import chain, islice, repeat
+from typing import Any, NamedTuple, TextIO
+
+from sympy import Rational, S
+
+from exactgame.errors import InputError, located
+from exactgame.files import FilePath
+from exactgame.readers.source import name_of, open_text
+from exactgame.scalars import quoted, ratio, read_number, to_fmpq
+
+MAX_PICKS = 500
+HEADINGS = ("pick_a", "pick_b", "result")
+
+_CHUNK = 2**21
+_LINES_ABOVE_HEADER = 20
+_LONGEST_HEADER = 10_000
+_REMEMBERED_RESULTS = 50_000
+
+Limits = tuple[Rational, Rational]
+
+
+class MatchLog(NamedTuple):
+    """For each (a's pick, b's pick), the number of matches and the sum of a's results."""
+
+    tallies: dict[tuple[str, str], tuple[int, Rational]]
+    limits: Limits
+
+
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: list[str]
+
+
+def is_log(path: FilePath) -> bool:
+    """Whether this is a file, which can be read twice, with the heading of a match log."""
+    if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file fails on a long typed matrix.)
+        return False
+    try:
+        with open_text(path) as stream:
+            return _find_header(stream) is not None
+    except InputError:
+        return False
+
+
+def read_log(path: FilePath, limits: Limits | None = None) -> MatchLog:
+    """Results lie within `limits`, by default −1 and 1. Other columns are ignored."""
+    name = name_of(path)
+    with open_text(path) as stream:
+        header = _find_header(stream)
+        if header is None or any(header.names.count(_key(h)) != 1 for h in HEADINGS):
+            raise InputError(
+                f"{name} needs a heading row that names each of {', '.join(HEADINGS)} once."
+            )
+        tally = _Tally(header, limits or (-S.One, S.One))
+        with located(name):
+            _feed(tally, stream, header)
+            return tally.finished(declared=limits is not None)
+
+
+def _feed(tally: "_Tally", stream: TextIO, header: _Header) -> None:
+    """Lines repeat in most logs, so those that are the same are counted, and parsed only once."""
+    parse = partial(csv.reader, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    done = header.line
+    while lines := stream.readlines(_CHUNK):
+        counts = Counter(lines)
+        try:
+            distinct = list(parse(counts)) if 2 * len(counts) <= len(lines) else []
+            if len(distinct) != len(counts):
+                break  # Few lines repeat, or a quoted cell spans lines.
+            tally.add(zip(distinct, counts.values(), strict=True))
+        except (InputError, csv.Error):
+            break  # Reading line by line meets the same fault, and can say where.
+        done += len(lines)
+    rows = parse(chain(lines, stream))
+    try:
+        tally.add(zip(rows, repeat(1), strict=False))
+    except (InputError, csv.Error) as error:
+        raise InputError(f"line {done + rows.line_num}: {error}") from None
+
+
+def _key(heading: str) -> str:
+    return re.sub(r'[\s_"-]', "", heading).casefold()
+
+
+def _find_header(stream: TextIO) -> _Header | None:
+    lines = iter(lambda: stream.readline(_LONGEST_HEADER), "")
+    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line.rstrip()], delimiter=delimiter), [])
+            if {"picka", "pickb"} <= set(names := list(map(_key, cells))):
+                return _Header(number, delimiter, names)
+    return None
+
+
+class _Tally:
+    """Spellings that have been met before are looked up; anything else takes the slow way."""
+
+    def __init__(self, header: _Header, limits: Limits) -> None:
+        self.header, self.limits = header, limits
+        self.low, self.high = map(to_fmpq, limits)
+        self.words = {"win": self.high, "loss": self.low, "draw": (self.low + self.high) / 2}
+        self.columns = [header.names.index(_key(heading)) for heading in HEADINGS]
+        self.picks: dict[str, str] = {}
+        self.totals: dict[tuple[str, str], list[Any]] = {}
+        self.known_pairs: dict[str, dict[str, list[Any]]] = {}
+        self.known_results: dict[str, Any] = {}
+        self.signs: set[int] = set()
+
+    def add(self, rows: Iterable[tuple[list[str], int]]) -> None:
+        """Each row comes with the number of times that it occurs."""
+        a, b, r = self.columns
+        width, pairs, results = len(self.header.names), self.known_pairs, self.known_results
+        for row, times in rows:
+            if len(row) != width and not self._is_padded(row):
+                continue
+            try:
+                total = pairs[row[a]][row[b]]
+            except KeyError:
+                if not any(map(str.strip, row)) or self._is_header(row):
+                    continue
+                total = self._pairing(row[a], row[b])
+            if (result := results.get(row[r])) is None:
+                result = self._result(row[r])
+            total[0] += times
+            total[1] += result * times
+
+    def finished(self, declared: bool) -> MatchLog:
+        if not self.totals:
+            raise InputError("there are no matches below the heading row.")
+        if not declared and 0 in self.signs and -1 not in self.signs:
+            raise InputError(
+                "no result is negative, so 0 may mean a loss or a draw. Give the limits: "
+                '--limits "0 1" if it is a loss, or --limits "-1 1" if it is a draw.'
+            )
+        tallies = {pair: (count, ratio(total)) for pair, (count, total) in self.totals.items()}
+        return MatchLog(tallies, self.limits)
+
+    def _is_padded(self, row: Sequence[str]) -> bool:
+        """Whether a row of another length is a match with spare separators, or is empty."""
+        width = len(self.header.names)
+        if len(row) > width and not any(row[width:]):
+            return True
+        if not any(map(str.strip, row)):
+            return False
+        if max(self.columns) < len(row) < width and not any(self.header.names[len(row) :]):
+            return True
+        raise InputError(f"there are {len(row)} cells, but the heading row has {width}.")
+
+    def _is_header(self, row: Sequence[str]) -> bool:
+        """Logs that were joined end to end repeat it."""
+        return all(_key(row[i].lstrip("\ufeff")) == self.header.names[i] for i in self.columns)
+
+    def _pairing(self, first: str, second: str) -> list[Any]:
+        total = self.totals.setdefault((self._pick(first), self._pick(second)), [0, 0])
+        replies = self.known_pairs.get(first, {})
+        if max(len(self.known_pairs), len(replies)) < 2 * MAX_PICKS:
+            self.known_pairs.setdefault(first, replies)[second] = total
+        return total
+
+    def _pick(self, written: str) -> str:
+        """Letter case and spacing make no new pick; the first spelling stands for them all."""
+        if not (label := " ".join(written.split())):
+            raise InputError("a pick is blank. Name it, or remove the line.")
+        label = self.picks.setdefault(label.casefold(), label)
+        if len(self.picks) > MAX_PICKS:
+            raise InputError(
+                f"there are more than {MAX_PICKS} different picks. "
+                "Check that the columns hold what was picked, not who played."
+            )
+        return label
+
+    def _result(self, written: str) -> Any:
+        """An int where it can be, since those add fastest."""
+        low, high = self.low, self.high
+        if (result := self.words.get(written.strip().lower())) is None:
+            if "," in written and max(-low, high) >= 1000:
+                raise InputError(
+                    f"the comma in {quoted(written)} may mark decimals or thousands. "
+                    "Write results with a decimal point and no commas."
+                )
+            try:
+                result = to_fmpq(read_number(written.replace(",", ".")))
+            except InputError as error:
+                raise InputError(f"the result {error}") from None
+            self.signs.add((result > 0) - (result < 0))
+        if not low <= result <= high:
+            raise InputError(
+                f"the result {quoted(written)} is outside the limits, {low} to {high}. "
+                "Correct it, or give other --limits."
+            )
+        if len(self.known_results) >= _REMEMBERED_RESULTS:
+            self.known_results.clear()
+        found = self.known_results[written] = int(result.p) if result.q == 1 else result
+        return found

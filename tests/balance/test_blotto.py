@@ -1,0 +1,191 @@
+"""The flow program against the enumerated matrix, and closed forms against grid bounds."""
+
+from itertools import permutations, product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational, S, sign
+
+import exactgame as eg
+from benchmarks.features.balance import flow_program
+from exactgame.balancing.blotto import continuous, whole
+from exactgame.balancing.blotto.battle import Battle, Field
+from exactgame.simplex import solve_program
+
+RULES = st.sampled_from(
+    [
+        {"fields": 1},
+        {"fields": 2},
+        {"fields": 3},
+        {"fields": 3, "scoring": "capture"},
+        {"fields": 2, "scoring": "capture", "bonus": "1/2"},
+        {"weights": "1 2 1"},
+        {"weights": "1 1/2 1", "head_starts": "1 0 -1/2"},
+    ]
+)
+TROOPS = st.integers(1, 5)
+BUDGETS = [(a, b) for a, b in product(range(1, 6), range(1, 4))]
+
+
+def splits(total, fields):
+    return [x for x in product(range(total + 1), repeat=fields) if sum(x) == total]
+
+
+def majority(x, y):
+    return sum(sign(mine - theirs) for mine, theirs in zip(x, y, strict=True))
+
+
+@settings(max_examples=60)
+@given(TROOPS, TROOPS, RULES)
+def test_paths_give_the_value_of_the_enumerated_matrix(a, b, rules):
+    result = eg.blotto(a, b, **rules)
+    assert result.value == eg.solve(result.game()).value
+
+
+@pytest.mark.parametrize(("a", "b", "fields"), [(6, 5, 3), (5, 7, 4)])
+def test_paths_give_the_optimum_of_the_flow_program(a, b, fields):
+    assert eg.blotto(a, b, fields).value == solve_program(flow_program(a, b, fields)).objective
+
+
+def test_both_plans_hold_when_dealt_at_random():
+    result = eg.blotto(7, 6, 3)
+    for plan, theirs, value in (result.row, 6, result.value), (result.column, 7, -result.value):
+        dealt = [(order, p / 6) for x, p in plan for order in permutations(x)]
+        assert min(sum(p * majority(x, y) for x, p in dealt) for y in splits(theirs, 3)) == value
+
+
+@settings(max_examples=40)
+@given(
+    TROOPS,
+    TROOPS,
+    st.integers(2, 3),
+    st.sampled_from(["0", "1/4", "1"]),
+    st.sampled_from(["always", "sometimes", "1/2"]),
+    st.sampled_from([None, "0", "1/4"]),
+)
+def test_spending_by_paths_agrees_with_the_enumerated_matrix(a, b, fields, reward, lift, within):
+    options = {"lift": lift, "within": within, "threshold": None if within else 0}
+    result = eg.blotto(a, b, fields, case="modified-utilization", reward=reward, **options)
+    game, rows = whole.enumerated(result.battle, Rational(reward))
+    full = [label for label, x in zip(game.rows, rows, strict=True) if sum(x) == a]
+    expected = eg.balance(game, {"it": full}, **options)
+
+    def facts(found):
+        sides = found.with_aspect, found.with_complement
+        return found.verdict, found.mass_range, [(side.value, side.attained) for side in sides]
+
+    assert result.value == expected.value
+    assert facts(result.aspects[0]) == facts(expected.aspects[0])
+
+
+@pytest.mark.parametrize(("a", "b"), BUDGETS)
+def test_the_two_field_formula_is_met_by_grid_bounds(a, b):
+    formula = eg.blotto(a, b, continuous=True)
+    assert eg.blotto(a, b, continuous=True, grid_step="1/12").value == formula.value
+    replies = [(Rational(k, 120), b - Rational(k, 120)) for k in range(120 * b + 1)]
+    assert min(sum(p * majority(x, y) for x, p in formula.row) for y in replies) == formula.value
+
+
+@pytest.mark.parametrize(("a", "b", "n"), [(6, 5, 3), (5, 3, 3), (12, 5, 3), (5, 2, 3), (7, 2, 4)])
+def test_robersons_formula_lies_within_close_grid_bounds(a, b, n):
+    formula = eg.blotto(a, b, n, continuous=True)
+    grid = eg.blotto(a, b, n, continuous=True, grid_step=Rational(a, 60))
+    assert grid.lower <= formula.lower <= formula.upper <= grid.upper
+    assert formula.lower - grid.lower < Rational(1, 4) > grid.upper - formula.upper
+
+
+@pytest.mark.parametrize("bonus", [0, 1])
+@pytest.mark.parametrize(("a", "b"), [(1, 3), (1, 2), (2, 3), (2, 2), (4, 3), (2, 1), (3, 1)])
+def test_capture_formulas_lie_within_grid_bounds(a, b, bonus):
+    rules = {"scoring": "capture", "continuous": True, "bonus": bonus}
+    formula = eg.blotto(a, b, **rules, case="capture")
+    grid = eg.blotto(a, b, **rules, grid_step="1/12")
+    assert max(grid.lower, formula.lower) <= min(grid.upper, formula.upper)
+    ties_matter = bonus or max(a, b) in (min(a, b), 2 * min(a, b))
+    assert ties_matter or grid.upper - grid.lower <= Rational(1, 4)
+    # A best reply to concentration comes within one step of it.
+    step, battle = Rational(1, 60), formula.battle
+    against = (
+        sum(battle.payoff(Field(), x, y) for x in (S(a), S.Zero) for y in (k * step, b - k * step))
+        for k in range(60 * b + 1)
+    )
+    assert 0 <= min(against) / 2 - formula.aspects[0].restricted.value <= step
+
+
+@pytest.mark.parametrize("reward", ["1/5", "1/2", "2"])
+@pytest.mark.parametrize(("a", "b"), [(3, 2), (2, 2), (2, 3), (5, 2), (3, 5)])
+def test_modified_utilization_lies_within_close_grid_bounds(a, b, reward):
+    """The player's grid against an opponent who wins ties, and the other way round."""
+    c, per_troop = Rational(reward), 12
+    value = eg.blotto(a, b, continuous=True, case="modified-utilization", reward=c).value
+
+    def on_grid(head_start):
+        fields = (Field(S.One, head_start),) * 2
+        return whole.value(Battle(S(a * per_troop), S(b * per_troop), fields), c / per_troop).value
+
+    lower, upper = on_grid(S.Half), on_grid(-S.Half)
+    assert lower <= value <= upper
+    assert a == b or min(value - lower, upper - value) <= 3 * c / per_troop
+
+
+@pytest.mark.parametrize("reward", ["0", "1/2", "2"])
+@pytest.mark.parametrize(("a", "b"), [(1, 2), (3, 2), (5, 2)])
+def test_the_average_case_is_the_best_allocation_on_a_grid(a, b, reward):
+    rules = {"continuous": True, "case": "modified-utilization", "against": "uniform"}
+    allocations = ([S(x) / 2, S(y) / 2] for x, y, _ in splits(2 * a, 3))
+    payoffs = (
+        continuous.average_case(x, S(b)) + Rational(reward) * (a - sum(x)) for x in allocations
+    )
+    assert eg.blotto(a, b, reward=reward, **rules).value == max(payoffs)
+
+
+@given(st.lists(st.integers(0, 3), min_size=2, max_size=3), st.integers(1, 4))
+@settings(max_examples=25)
+def test_the_worst_case_of_an_allocation_is_the_best_reply_on_a_fine_grid(x, b):
+    least = min(majority([3 * mine for mine in x], y) for y in splits(3 * b, len(x)))
+    assert continuous.worst_case(list(map(S, x)), S(b)) == least
+
+
+@pytest.mark.parametrize(
+    ("a", "options", "verdict"),
+    [
+        (4, {}, "vacuous"),
+        (5, {}, "forced"),
+        (6, {}, "optional"),
+        (4, {"within": "1/100"}, "optional"),
+        (2, {"within": "1/100"}, "optional"),
+        (6, {"within": 0}, "unknown"),
+    ],
+)
+def test_utilization_on_three_fields(a, options, verdict):
+    result = eg.blotto(a, 5, 3, continuous=True, case="utilization", **options)
+    assert result.aspects[0].verdict == verdict
+
+
+def test_capture_with_a_bonus_gives_bounds_and_never_a_guess():
+    result = eg.blotto(4, 3, continuous=True, case="capture", bonus=1, within=0)
+    assert (result.value, result.lower, result.upper) == (None, Rational(3, 2), Rational(5, 2))
+    assert result.aspects[0].verdict == "unknown"
+    assert "Only bounds are known" in result.text()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"a": 0}, "more than 0"),
+        ({"a": "5/2"}, "--continuous"),
+        ({"a": 10**9}, "limit is 200"),
+        ({"fields": 10**9}, "limit is 50"),
+        ({"a": 30, "b": 25, "fields": 6, "aspects": {"x": ["5-5-5-5-5-5"]}}, "every allocation"),
+        ({"aspects": {"x": ["3-1"]}}, "Did you mean"),
+        ({"fields": 3, "weights": "1 2"}, "one weight"),
+        ({"within": 0}, "--case or --aspect"),
+        ({"case": "modified-utilization"}, "--reward"),
+        ({"case": "capture", "fields": 3, "continuous": True}, "no continuous result"),
+        ({"continuous": True, "grid_step": "1e-9"}, "longer step"),
+    ],
+)
+def test_bad_or_oversized_battles_are_refused(options, message):
+    with pytest.raises(eg.InputError, match=message):
+        eg.blotto(**{"a": 3, "b": 2} | options)

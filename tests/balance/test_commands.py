@@ -1,0 +1,162 @@
+"""`exactgame balance` and `exactgame blotto`, as a designer and a studio's CI use them."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from tests.support import ROOT, SHARED, shared_cases
+
+EXAMPLES = ROOT / "worked_examples" / "balance"
+COMMANDS = re.findall(r"exactgame (.+) -o (\S+\.txt)", (EXAMPLES / "regenerate.sh").read_text())
+RPS = "0 -1 1; 1 0 -1; -1 1 0"
+TEST = '[[test]]\naspect = ["R1"]\nallowed = ["forced"]\n'
+ODD_ONE_OUT = """NFG 1 R "Odd one out" { "Left" "Middle" "Right" } { 2 2 2 }
+0 0 0  2 -1 -1  -1 2 -1  -1 -1 2  -1 -1 2  -1 2 -1  2 -1 -1  0 0 1
+"""
+CHARTS = [
+    case
+    for case in shared_cases("public/index.json")
+    if case.id.startswith("tables/") and "value" in case.values[0]["expect"]
+]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, text):
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    return save
+
+
+def data(run, status=0):
+    assert run.status == status, run.err
+    return json.loads(run.out)
+
+
+@pytest.mark.parametrize(("command", "name"), COMMANDS, ids=[name for _, name in COMMANDS])
+def test_the_worked_example_is_current(command, name, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(EXAMPLES)
+    assert cli(*shlex.split(command), "-o", tmp_path / name).status == 0
+    stored = (EXAMPLES / name).read_text("utf-8")
+    assert (tmp_path / name).read_text("utf-8") == stored, "Run its folder's regenerate.sh"
+
+
+@pytest.mark.parametrize("case", CHARTS)
+def test_a_real_chart_is_judged_at_its_value(case, cli):
+    found = data(cli("balance", SHARED / "public" / case["file"], "--json"))
+    assert found["value"] == found["threshold"] == case["expect"]["value"]
+    assert len(found["levels"]) == 4
+    assert {aspect["verdict"] for aspect in found["aspects"]} & {"forced", "optional"}
+
+
+def test_aspects_have_a_name_a_verdict_and_a_range(cli):
+    run = cli(
+        "balance", RPS, "--aspect", "hard=R1, r3", "--aspect", "R2", "--lift", "1/2", "--json"
+    )
+    found = [(a["name"], a["verdict"], a["mass_range"]) for a in data(run)["aspects"]]
+    assert found == [("hard", "forced", ["2/3", "2/3"]), ("R2", "excluded", ["1/3", "1/3"])]
+
+
+def test_the_average_case_and_a_negative_threshold(cli):
+    found = data(cli("balance", RPS, "--against", "1/2 1/4 1/4", "--threshold", "-1/8", "--json"))
+    assert (found["value"], found["aspects"][2]["mass_range"]) == ("1/4", ["0", "3/4"])
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html", "latex"])
+@pytest.mark.parametrize("game", [RPS, "-1 -2", "3", "1 1; 1 1", "1e400 0; 0 1e-400"])
+def test_every_report_states_its_threshold(game, format, cli):
+    run = cli("balance", game, "--format", format, "--pure", "--cap", "1/4")
+    assert (run.status, "Threshold" in run.out) == (0, True)
+
+
+@pytest.mark.parametrize(("player", "value"), [("1", "2"), ("middle", "-1"), ("3", "-1")])
+def test_any_player_of_an_nfg_file_can_be_judged(player, value, cli, saved):
+    game = saved("odd.nfg", ODD_ONE_OUT)
+    against = {"1": "1 0 0 0"}.get(player, "0 1 0 0")
+    assert (
+        data(cli("balance", game, "--player", player, "--against", against, "--json"))["value"]
+        == value
+    )
+
+
+def test_the_exit_status_is_1_when_a_test_fails(cli, saved):
+    tests = saved("tests.toml", TEST)
+    assert data(cli("balance", RPS, "--tests", tests, "--json"))["aspects"][0]["status"] == "pass"
+    assert data(cli("balance", RPS, "--tests", tests, "--within", "1/3", "--json"), 1)["failed"]
+    assert "FAIL" in cli("balance", RPS, "--tests", tests, "--within", "1/3").out
+
+
+def test_a_test_overrides_the_files_defaults_which_override_the_commands(cli, saved):
+    tests = saved("tests.toml", f"Within = 0.1\n{TEST}{TEST}threshold = -0.2\n")
+    found = data(cli("balance", RPS, "--tests", tests, "--threshold", "5", "--json"))
+    assert [aspect["threshold"] for aspect in found["aspects"]] == ["-1/10", "-1/5"]
+
+
+def test_a_log_is_known_by_its_heading_and_runs_the_same_tests(cli, saved):
+    log = saved("log.csv", "pick_a,pick_b,result\nR1,R2,-1\nR2,R1,1\n")
+    arguments = "balance", log, "--tests", saved("tests.toml", TEST), "--json"
+    assert data(cli(*arguments))["aspects"][0]["status"] == "unknown"
+    assert data(cli(*arguments, "--min-count", "2"), 1)["aspects"][0]["verdict"] == "excluded"
+
+
+def test_tuning_fails_when_no_value_passes(cli, saved):
+    arguments = "balance", "k; -1", "--tests", saved("tests.toml", TEST), "--json"
+    span = {"lower": "0", "lower_closed": True, "upper": None, "upper_closed": False}
+    assert data(cli(*arguments))["holds"] == [span]
+    assert data(cli(*arguments, "--assume", "k < 0"), 1)["holds"] == []
+
+
+def test_output_never_replaces_the_tests(cli, saved):
+    tests = saved("tests.txt", TEST)
+    assert cli("balance", RPS, "--tests", tests, "-o", tests).status == 2
+    assert tests.read_text() == TEST
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no list of tests"),
+        (TEST.replace("[[test]]", "[[tests]]"), 'Did you mean "test"'),
+        (TEST.replace("allowed", "alowed"), 'test 1: "alowed" is not a key here'),
+        (TEST.replace("forced", "forcd"), 'Did you mean "forced"'),
+        (TEST.replace('allowed = ["forced"]', ""), "allowed needs"),
+        (TEST + TEST.replace("R1", "R11"), 'test 2: aspect "R11": no strategy'),
+        (TEST + "lift = 1/5", "line 4"),
+        (TEST + "within = true", "true or false"),
+        (TEST + "within = nan", "within"),
+        (TEST + "within = [1]", "within"),
+        (TEST + "against = 'observed'", "Only a match log"),
+        (TEST + "x = " + "[" * 5000, "nested"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_a_faulty_file_of_tests_is_named(text, message, cli, saved):
+    run = cli("balance", RPS, "--tests", saved("tests.toml", text))
+    assert run.status == 2
+    assert "tests.toml" in run.err
+    assert message in run.err
+
+
+@pytest.mark.parametrize(
+    "options", [["--min-count", "2"], ["--aspect", "x="], ["--assume", "k > 0"], ["--player", "0"]]
+)
+def test_an_option_that_cannot_apply_is_refused(options, cli):
+    assert cli("balance", RPS, *options).status == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("6 5 --fields 3", ["4/9", "4/9", "4/9"]),
+        ("4 3 --fields 2 --scoring capture", ["14/9", "14/9", "14/9"]),
+        ("4 3 --fields 2 --scoring capture --continuous", ["3/2", "3/2", "3/2"]),
+        ("5 2 --fields 3 --continuous", [None, "19/9", "7/3"]),
+        ("30 25 --fields 6", ["1", "1", "1"]),
+    ],
+)
+def test_blotto_gives_a_value_or_bounds(arguments, expected, cli):
+    found = data(cli("blotto", *arguments.split(), "--json"))
+    assert [found[key] for key in ("value", "lower", "upper")] == expected
