@@ -22,7 +22,7 @@ class Codes(NamedTuple):
     follow_through: str = "A1ft"
     independent: str = "B1"
     independent_follow_through: str = "B1ft"
-    explanation: str = "B1"
+    explanation: str = "B1ft"
     reasoning: str = "B1"
 
 

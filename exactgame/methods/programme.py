@@ -6,7 +6,7 @@ from sympy import Rational, S, ceiling
 
 from exactgame.errors import InputError
 from exactgame.games import solve
-from exactgame.methods.boards import TableauStyle
+from exactgame.methods.boards import Board, TableauStyle
 from exactgame.methods.iterations import iterations
 from exactgame.methods.request import Request
 from exactgame.methods.steps import ColumnMatrix, Form, Programme, ReadOff, Shift, Slacks, Step
@@ -22,6 +22,8 @@ MOST_IN_FULL = 10
 def by_programme(view: View, request: Request) -> tuple[list[Step], Answer]:
     """The programme is always solved to the end, though its steps may stop sooner."""
     programme = formulate(view, request)
+    if request.add is not None:
+        _refuse_small_constant(programme, request.board)
     view, stop = programme.view, request.stop_after
     steps: list[Step] = []
     if view.player == "column":
@@ -37,61 +39,59 @@ def by_programme(view: View, request: Request) -> tuple[list[Step], Answer]:
 
 
 def formulate(view: View, request: Request) -> Programme:
-    """The programme that the request's board would write for what is left of the game."""
-    board = request.board
-    form: Form = "reciprocal" if board.reciprocal else "value"
-    # Only the column player's reciprocal programme starts feasible, so that is the one solved.
-    rows_own = board.reciprocal and (request.player, request.stop_after) == ("row", "formulation")
-    if request.method == "min-sum" or rows_own:
-        form = "min-sum"
+    """The programme that the request's board would write, even if `add` is too small."""
+    board, form = request.board, _form(request)
     # The reciprocal form finds the column player's strategy from the row player's matrix.
     view = view.seen_by("row" if form == "reciprocal" else request.players[0])
-    added = _constant(view, request.add, 1 if form == "min-sum" else board.least_entry)
+    added = _usual_constant(view, form, board) if request.add is None else request.add
     view = view.plus(added)
     height, width = view.shape
     objective, style = "P", board.tableau
+    negated = [[-payoff for payoff in column] for column in view.columns]
     if form == "value":
-        objective = board.objective
+        objective, offset = board.objective, -added if board.objective_less_constant else 0
         variables = (board.value, *_numbered(board.letters[0], view.strategies))
         slacks = _slacks(board.slacks, width + 1)
-        rows = [[1, *(-payoff for payoff in column)] for column in view.columns]
-        offset = -added if board.objective_less_constant else 0
-        start = Tableau.of(
-            [*rows, [0] + [1] * height], [0] * width + [1], [1] + [0] * height, offset
-        )
+        rows = [*([1, *row] for row in negated), [0] + [1] * height]
+        start = Tableau.of(rows, [0] * width + [1], [1] + [0] * height, offset)
     elif form == "reciprocal":
-        variables = _numbered("y", view.replies)
-        slacks = (
-            _numbered("x", view.strategies) if style.condensed else _slacks(board.slacks, height)
-        )
+        variables, numbered = _numbered("y", view.replies), _numbered("x", view.strategies)
+        slacks = numbered if style.condensed else _slacks(board.slacks, height)
         start = Tableau.of(view.payoffs, [1] * height, [1] * width)
     else:
         variables, slacks = _numbered("r", view.strategies), _numbered("s", view.replies)
-        style = TableauStyle(
-            "value", basic_heading="basic", condensed=height + width > MOST_IN_FULL
-        )
-        rows = [[-payoff for payoff in column] for column in view.columns]
-        start = Tableau.of(rows, [-1] * width, [-1] * height)
+        condensed = height + width > MOST_IN_FULL
+        style = TableauStyle("value", basic_heading="basic", condensed=condensed)
+        start = Tableau.of(negated, [-1] * width, [-1] * height)
     equations = request.equations
     return Programme(view, form, added, objective, variables, slacks, equations, style, start)
 
 
-def _constant(view: View, given: Rational | None, least_entry: int) -> Rational:
-    """Every form needs a positive value. That is plain when no payoff is negative and no reply
-    holds the player to 0."""
-    least = min(map(min, view.payoffs))
-    usual = ceiling(least_entry - least) if least < 0 else S.Zero
-    if min(map(max, view.columns)) + usual == 0:
-        usual += 1
-    if given is None:
-        return usual
-    if given < usual and solve(Game(view.payoffs)).value + given <= 0:
-        tried, enough = (abbreviated(exact_text(number)) for number in (given, usual))
+def _form(request: Request) -> Form:
+    if request.method == "min-sum":
+        return "min-sum"
+    if not request.board.reciprocal:
+        return "value"
+    # Only the column player's reciprocal programme starts feasible, so that is the one solved.
+    rows_own = (request.player, request.stop_after) == ("row", "formulation")
+    return "min-sum" if rows_own else "reciprocal"
+
+
+def _usual_constant(view: View, form: Form, board: Board) -> Rational:
+    """The value is plainly positive when no payoff is negative and no column is all 0."""
+    least, wanted = min(map(min, view.payoffs)), 1 if form == "min-sum" else board.least_entry
+    usual = ceiling(wanted - least) if least < 0 else S.Zero
+    return usual if min(map(max, view.columns)) + usual > 0 else usual + 1
+
+
+def _refuse_small_constant(programme: Programme, board: Board) -> None:
+    if solve(Game(programme.view.payoffs)).value <= 0:
+        usual = _usual_constant(programme.view.plus(-programme.added), programme.form, board)
+        tried, enough = (abbreviated(exact_text(number)) for number in (programme.added, usual))
         raise InputError(
             f"Adding {tried} is not enough: the programme works only if the value of the game is "
             f"then positive. Add {enough}, which leaves no negative entry."
         )
-    return given
 
 
 def _numbered(letter: str, positions: Iterable[int]) -> tuple[str, ...]:

@@ -31,7 +31,7 @@ def margins(step: steps.Extremes, cast: Cast) -> Table:
     maxima = (Cell(Math(most), marked=most == safe.minimax) for most in safe.column_maxima)
     rows = [(*row, least) for row, least in zip(table.rows, minima, strict=True)]
     return Table.of(
-        [*table.header, "Row minimum"], [*rows, ["Column maximum", *maxima, ""]], row_headings=True
+        [*table.header, "Row min"], [*rows, ["Column max", *maxima, ""]], row_headings=True
     )
 
 
