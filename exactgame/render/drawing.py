@@ -96,7 +96,7 @@ class _Sheet:
         self.traces = traces(figure)
         self.ranks = bar_ranks(self.traces)
         longest = min(_LONGEST_LABEL, 0.35 * room)
-        self.names = [(y, _wrapped(name, 1.3 * longest)) for y, name in ticks(figure.y, 10)[::-1]]
+        self.names = [(y, _wrapped(name, 1.3 * longest)) for y, name in ticks(figure.y, 9)[::-1]]
         ends = [trace for trace in self.traces if trace.label and trace.ends_at_the_right]
         ends.sort(key=lambda trace: (-trace.end[1], -trace.parts[-1][-2][1]))
         self.ends = [(trace, _wrapped(trace.label, longest)) for trace in ends]
@@ -157,21 +157,21 @@ class _Sheet:
         self.write(title, (self.width / 2, self.bottom() + LEADING * len(title) / 2 + 1), "middle")
 
     def shapes(self) -> None:
-        """Thick strokes go under thin ones, and dots on top, so that none hides another."""
-        radius = 2.6 if sum(trace.style == "dot" for trace in self.traces) < 30 else 1.6
+        """Thick bars go under thin ones; then come curves, the black boundary and dots."""
+        radius = 3.0 if sum(trace.style == "dot" for trace in self.traces) < 30 else 1.6
         marks = [
             self.mark(trace, tuple(map(self.at, part)), radius)
             for trace in self.traces
             for part in trace.parts
         ]
-        self.items += sorted(marks, key=lambda mark: -mark.width if isinstance(mark, Stroke) else 0)
+        self.items += sorted(marks, key=_layer)
 
     def mark(self, trace: Trace, points: tuple[Place, ...], radius: float) -> Stroke | Disc:
         series = self.colour(trace)
         if trace.style == "dot":
             return Disc(points[0], radius, series)
         if trace.style != "bar":
-            width = 2.4 if trace.style == "bold" else 0.9
+            width = 2.0 if trace.style == "bold" else 0.9
             return Stroke(points, width, series, trace.style == "dashed")
         (x, y), (far_x, far_y) = points[0], points[-1]
         if hypot(far_x - x, far_y - y) < 2.5:
@@ -242,6 +242,11 @@ class _Sheet:
         outside = left < 0 or top < -LEADING or right > self.width or bottom > self.height
         crossings = sum(within(start, end, *box) is not None for start, end in segments)
         return hypot(*_gap(point, box)) + 40 * min(crossings, 3) + 50 * outside
+
+
+def _layer(mark: Stroke | Disc) -> tuple[bool, bool, float]:
+    width = 0 if isinstance(mark, Disc) else mark.width
+    return isinstance(mark, Disc), mark.series is None, -width
 
 
 def _free_boxes(

@@ -98,6 +98,11 @@ def is_long(row: Row) -> bool:
     )
 
 
+def is_short(row: Row) -> bool:
+    """Whether it reads better kept on one line."""
+    return len(row) <= 7 and not is_long(row) and not any(isinstance(p, Brackets) for p in row)
+
+
 def is_sum(row: Row) -> bool:
     return PLUS in row or MINUS in row
 

@@ -89,7 +89,7 @@ class Html:
                 items = "".join(f"<li>{self.line(content)}</li>\n" for content in lines)
                 return f"<ul>\n{items}</ul>" if bullets else f'<ul class="eg-lines">\n{items}</ul>'
             case Table():
-                return "\n".join(map(self.band, fit(block, room)))
+                return "\n".join(map(self.band, fit(block, room, fractions=0.95)))
             case Figure():
                 return self.figure(block, room)
             case PageBreak():

@@ -15,6 +15,7 @@ from exactgame.document import (
     Table,
 )
 from exactgame.render.drawing import COLOURS, TYPE_SIZE, Disc, Item, Stroke, draw
+from exactgame.render.plain import respelt
 from exactgame.render.tables import (
     EM,
     PADDING_EMS,
@@ -28,7 +29,7 @@ from exactgame.render.tables import (
     numeric_columns,
     only_line,
 )
-from exactgame.render.tex import tex_line, tex_words
+from exactgame.render.tex import printable, tex_line, tex_words
 
 _PACKAGES = r"""\usepackage[T1]{fontenc}
 \usepackage{amsmath,amssymb,array,longtable,tikz}"""
@@ -36,6 +37,7 @@ _PREAMBLE = rf"""\documentclass[11pt,a4paper]{{article}}
 \usepackage[margin=2cm]{{geometry}}
 \usepackage{{lmodern,parskip}}
 {_PACKAGES}
+\setlength{{\LTpre}}{{6pt}}\setlength{{\LTpost}}{{0pt}}
 \raggedright
 \begin{{document}}"""
 _CYRILLIC_FONT = r"\DeclareFontFamily{U}{wncy}{}\DeclareFontShape{U}{wncy}{m}{n}{<->wncyr10}{}"
@@ -44,6 +46,7 @@ _UNBROKEN = 16  # A table of no more lines than this stays on one page.
 
 
 def write(document: Document, fragment: bool) -> str:
+    document = respelt(document, printable)
     title = rf"{{\Large\bfseries {tex_words(document.title)}\par}}" * bool(document.title)
     body = f"{title}\n\n{_blocks(document.blocks, PAGE_EMS, nested=False)}".strip()
     body = f"{_CYRILLIC_FONT}\n{body}" if "{wncy}" in body else body
@@ -86,7 +89,7 @@ def _band(band: Band, nested: bool) -> str:
     table = band.table
     size = rf"\fontsize{{{EM * band.scale:.1f}}}{{{1.24 * EM * band.scale:.1f}}}\selectfont"
     setup = size * (band.scale < 1) + rf"\setlength{{\tabcolsep}}{{{PADDING_EMS / 2 - 0.03:.2f}em}}"
-    setup += r"\renewcommand{\arraystretch}{1.4}"
+    setup += rf"\renewcommand{{\arraystretch}}{{{1.3 if table.widths else 1.5}}}"
     kinds = ["c" if numeric else "l" for numeric in numeric_columns(table)]
     if band.wraps:
         kinds = [
@@ -99,7 +102,7 @@ def _band(band: Band, nested: bool) -> str:
     if not nested and (band.wraps or band_height(band) > _UNBROKEN):
         rows[0] += "\\endhead\n" * bool(table.header)
         return f"{{{setup}\n\\begin{{longtable}}[l]{columns}{''.join(rows)}\\end{{longtable}}}}"
-    tabular = f"\\begin{{tabular}}[t]{columns}{''.join(rows)}\\end{{tabular}}"
+    tabular = f"\\begin{{tabular}}{columns}{''.join(rows)}\\end{{tabular}}"
     shrunk = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
     return _set_off(f"{shrunk}{{{setup}%\n{tabular}}}")
 

@@ -50,5 +50,5 @@ def _atom(atom: Atom) -> str:
         case "word":
             return f"<mtext>{text.replace(' ', '&#160;')}</mtext>"
         case "operator":
-            return f'<mo form="infix">{text}</mo>'
+            return f'<mo form="infix" stretchy="false">{text}</mo>'
     return "<mo>,</mo>" if atom == COMMA else f'<mo lspace="0" rspace="0">{text}</mo>'

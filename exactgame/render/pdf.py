@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import assert_never
+from typing import Literal, assert_never
 
 import typst
 
@@ -30,9 +30,10 @@ from exactgame.render.formula import (
     Row,
     Script,
     is_long,
+    is_short,
     shape,
 )
-from exactgame.render.plain import code_point, harmless, needs_gap, row_text, runs
+from exactgame.render.plain import code_point, harmless, needs_gap, respelt, row_text, runs
 from exactgame.render.svg import svg
 from exactgame.render.tables import (
     EM,
@@ -51,7 +52,7 @@ from exactgame.render.tables import (
 )
 
 _FONT = "New Computer Modern"
-_STYLE = f"""#set text(font: ("{_FONT}", "Libertinus Serif"), size: {EM}pt, lang: "en", region: "GB")
+_STYLE = f"""#set text(font: ("{_FONT}", "Libertinus Serif"), size: {EM}pt)
 #set par(leading: 0.62em, spacing: 0.95em)
 #set table(stroke: 0.5pt + luma(90), inset: (x: {PADDING_EMS / 2}em, y: 0.45em))
 #show heading: set block(above: 1.3em, below: 0.8em)
@@ -65,13 +66,15 @@ _A4 = """#set page(paper: "a4", margin: 2cm, footer: context if counter(page).fi
 """
 # The same lines as on A4, with nothing beneath the last.
 _CROPPED = "#set page(width: 17cm + 24pt, height: auto, margin: 12pt, fill: white)\n"
-_TALLEST_PICTURE = 60
+_TALLEST_PICTURE = 60  # In lines.
+_KINDS: dict[str, Literal["pdf", "png", "svg"]] = {".pdf": "pdf", ".png": "png", ".svg": "svg"}
 # Beyond Latin, Greek, Cyrillic and the usual signs, the fonts that come with Typst may fall short.
-_UNUSUAL = re.compile("[^\n -ſΑ-ΡΣ-ΩΆά-ώА-я–—‘’“”•…⁰-⁹⁻₀-₉−≤≥≠≈⇒→∈√∞\u200b]")
+_UNUSUAL = re.compile("[^\n -ſΑ-ΡΣ-ΩΆά-ώА-я–—‘’“”•…⁰-⁹⁻₀-₉−≤≥≠≈⇒→∈√∞]")
 
 
 def typeset(document: Document, extension: str) -> bytes:
-    title = f'text(size: 16pt, weight: "bold", {_string(document.title)})'
+    document = respelt(document, printable)
+    title = f'text(size: 16pt, weight: "bold", {_words(document.title)})'
     body = f"#block(below: 1.1em, sticky: true, {title})\n" * bool(document.title)
     body += f"#{_blocks(document.blocks, PAGE_EMS, nested=False)}"
     head = f"#set document(title: {_string(document.title)}, date: none)\n{_STYLE}"
@@ -82,6 +85,14 @@ def typeset(document: Document, extension: str) -> bytes:
     return _compile(head + page + body, extension)
 
 
+def printable(words: str) -> str:
+    """A character that no font has would be an empty box, the same for all."""
+    return _UNUSUAL.sub(
+        lambda c: c[0] if _has_glyph(c[0], False) or _has_glyph(c[0], True) else code_point(c[0]),
+        words,
+    )
+
+
 def png(drawing: Drawing) -> bytes:
     page = "#set page(width: auto, height: auto, margin: 0pt, fill: white)\n"
     return _compile(f"{page}#{_image(drawing, 1)}", ".png", ppi=240)
@@ -89,13 +100,8 @@ def png(drawing: Drawing) -> bytes:
 
 def _compile(source: str, extension: str, ppi: int = 144) -> bytes:
     """The computer's own fonts are used only where needed, so that output is the same anywhere."""
-    unusual = set(_UNUSUAL.findall(source))
-    lacking = {character for character in unusual if not _has_glyph(character, False)}
-    nowhere = {ord(c): code_point(c) for c in lacking if not _has_glyph(c, True)}
-    fonts = _fonts(len(lacking) > len(nowhere))
-    made = typst.compile(
-        source.translate(nowhere).encode(), font_paths=fonts, format=extension[1:], ppi=ppi
-    )
+    fonts = _fonts(not all(_has_glyph(c, False) for c in set(_UNUSUAL.findall(source))))
+    made = typst.compile(source.encode(), font_paths=fonts, format=_KINDS[extension], ppi=ppi)
     return bytes(made[0] if isinstance(made, list) else made)
 
 
@@ -121,7 +127,14 @@ def _string(words: str) -> str:
 
 def _words(words: str) -> str:
     """A word that is too long for a narrow column may break anywhere."""
-    return _string(re.sub(r"[^ ]{25,}", lambda word: "\u200b".join(word[0]), harmless(words)))
+    parts = re.split(r"([!-~]{25,})", harmless(words))
+    written = (
+        f"{_string(part)}.clusters().chunks(8).map(c => box(c.join())).join()"
+        if n % 2
+        else _string(part)
+        for n, part in enumerate(parts)
+    )
+    return f"({' + '.join(written)})"
 
 
 def _blocks(blocks: Sequence[Block], room: float, nested: bool) -> str:
@@ -201,7 +214,8 @@ def _line(content: Line) -> str:
     for run in runs(content):
         if isinstance(run, Math):
             row = shape(run)
-            written.append(_words(row_text(row)) if is_long(row) else f"${_row(row)}$")
+            formula = f"box(${_row(row)}$)" if is_short(row) else f"${_row(row)}$"
+            written.append(_words(row_text(row)) if is_long(row) else formula)
         else:
             style = {"plain": "text", "strong": "strong", "emphasis": "emph"}[run.style]
             written.append(f"{style}({_words(run.words)})")
@@ -216,7 +230,7 @@ def _row(row: Row) -> str:
 def _piece(piece: Piece) -> str:
     match piece:
         case Atom("word", words):
-            return f'class("normal", upright(#{_words(words)}))'
+            return f'class("normal", #box(text(font: "{_FONT}", {_words(words)})))'
         case Atom("sign", "−"):
             return 'class("unary", −)'
         case Atom(_, text):

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from typing import assert_never
+from collections.abc import Callable, Iterable
+from copy import copy
+from dataclasses import is_dataclass
+from typing import Any, assert_never
 
 from exactgame.document import Inline, Line, Math, Text
 from exactgame.render.formula import (
@@ -38,6 +40,19 @@ def harmless(words: str) -> str:
     return _CONTROLS.sub(lambda found: code_point(found[0]), _BREAKS.sub(" ", words))
 
 
+def respelt(node: Any, spell: Callable[[str], str]) -> Any:
+    """A copy of any part of a document, with `spell` applied to all words that are not ASCII."""
+    if isinstance(node, str):
+        return node if node.isascii() else spell(unicodedata.normalize("NFC", harmless(node)))
+    if isinstance(node, tuple):
+        return tuple(respelt(part, spell) for part in node)
+    if isinstance(node, Math) or not is_dataclass(node):
+        return node
+    changed = copy(node)
+    vars(changed).update({name: respelt(part, spell) for name, part in vars(node).items()})
+    return changed
+
+
 def runs(content: Line) -> list[Text | Math]:
     """Neighbouring words in one style are joined, since markup could form where they meet."""
     found: list[Text | Math] = []
@@ -47,8 +62,8 @@ def runs(content: Line) -> list[Text | Math]:
             found += [run] if run.tokens else []
         elif not isinstance(run, Text):
             assert_never(run)
-        elif found and isinstance(found[-1], Text) and found[-1].style == run.style:
-            found[-1] = Text(found[-1].words + harmless(run.words), run.style)
+        elif found and isinstance(last := found[-1], Text) and last.style == run.style:
+            found[-1] = Text(last.words + harmless(run.words), run.style)
         elif run.words:
             found.append(Text(harmless(run.words), run.style))
     return found
@@ -63,9 +78,8 @@ def row_text(row: Row) -> str:
     written = []
     for before, piece, after in zip((None, *row), row, (*row[1:], None), strict=False):
         text = _piece_text(piece)
-        if isinstance(piece, Fraction | Root) and _is_factor(after):
-            text = f"({text})"
-        elif isinstance(piece, Fraction) and (before == OVER or _is_factor(before)):
+        runs_on = isinstance(piece, Fraction | Root) and _is_factor(after)
+        if runs_on or (isinstance(piece, Fraction) and (before == OVER or _is_factor(before))):
             text = f"({text})"
         elif needs_gap(piece, after):
             text += " "
@@ -137,19 +151,19 @@ def _character_ems(character: str) -> float:
     return 0.78 if ord(character) < 0x2E80 else 1.1
 
 
-def line_ems(content: Line) -> float:
-    """The width when typeset, with fractions stacked."""
+def line_ems(content: Line, fractions: float = 1) -> float:
+    """The width when typeset, with fractions stacked in type that is `fractions` times the size."""
     return sum(
-        _row_ems(shape(run))
+        _row_ems(shape(run), fractions)
         if isinstance(run, Math)
         else ems(run.words) * (1.12 if run.style == "strong" else 1)
         for run in runs(content)
     )
 
 
-def _row_ems(row: Iterable[Piece]) -> float:
+def _row_ems(row: Iterable[Piece], fractions: float) -> float:
     return sum(
-        max(_row_ems(piece.top), _row_ems(piece.bottom)) + 0.25
+        fractions * max(_row_ems(piece.top, 1), _row_ems(piece.bottom, 1)) + 0.25
         if isinstance(piece, Fraction)
         else ems(_piece_text(piece))
         for piece in row

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from math import ceil
+from textwrap import wrap
 from typing import assert_never
 
 from exactgame.document import (
@@ -18,13 +19,14 @@ from exactgame.document import (
     Paragraph,
     Table,
 )
-from exactgame.render.plain import line_ems
+from exactgame.render.plain import line_ems, line_text
 
 EM = 11  # The size of type, in points.
 PAGE_EMS = 43.5  # The width of A4 between margins of 2 cm.
 PADDING_EMS = 0.9
 TALL = 26  # Anything of more lines than this may break across pages.
 _BOLD = 1.12  # How much wider headings are.
+_NARROWEST_EMS = 5
 _PROSE_EMS = 11  # A column that is any wider may wrap.
 
 
@@ -109,16 +111,19 @@ def folded(widths: Sequence[float], room: float, repeat_first: bool) -> list[lis
     return even if len(even) == len(fewest) else fewest
 
 
-def fit(table: Table, room: float, smallest: float = 0.7) -> Iterator[Band]:
-    """Bands for a page on which `room` ems are free."""
+def fit(
+    table: Table, room: float, smallest: float = 0.7, fractions: float = 0.78
+) -> Iterator[Band]:
+    """Bands for a page on which `room` ems are free. Both other arguments are sizes of type."""
     rows = all_rows(table)
     if not rows:
         return
     if table.widths:
-        shares = tuple(room * share / sum(table.widths) for share in table.widths)
-        yield Band(table, shares, room, wraps=True)
+        shares = [room * share / sum(table.widths) for share in table.widths]
+        shares = [max(share, min(_NARROWEST_EMS, room / len(shares))) for share in shares]
+        yield Band(table, tuple(room * share / sum(shares) for share in shares), room, wraps=True)
         return
-    sizes = [list(map(_cell_ems, row)) for row in rows]
+    sizes = [[_cell_ems(cell, fractions) for cell in row] for row in rows]
     sizes[0] = [size * _BOLD for size in sizes[0]]
     natural = [PADDING_EMS + max(column) for column in zip(*sizes, strict=True)]
     natural[0] *= _BOLD if table.row_headings else 1
@@ -136,10 +141,10 @@ def fit(table: Table, room: float, smallest: float = 0.7) -> Iterator[Band]:
         )
 
 
-def _cell_ems(cell: Cell) -> float:
+def _cell_ems(cell: Cell, fractions: float) -> float:
     content = only_line(cell)
     if content is not None:
-        return line_ems(content) + 0.5 * cell.marked
+        return line_ems(content, fractions) + 0.5 * cell.marked
     return max(
         line_ems(block.content)
         if isinstance(block, Paragraph)
@@ -198,7 +203,9 @@ def _parts(block: Block, room: float) -> list[Block]:
     if height([block], room) <= TALL:
         return [block]
     if isinstance(block, Lines):
-        return [replace(block, lines=(content,)) for content in block.lines]
+        return [part for content in block.lines for part in _parts(Paragraph(content), room)]
+    if isinstance(block, Paragraph):
+        return list(map(Paragraph, wrap(line_text(block.content), int(20 * room))))
     if isinstance(block, Table):
         return [
             replace(band.table, rows=band.table.rows[start : start + 12])

@@ -70,25 +70,30 @@ def tex_line(content: Line) -> str:
 
 def tex_words(words: str) -> str:
     written = []
-    for word in unicodedata.normalize("NFC", harmless(words)).split(" "):
-        between = r"\allowbreak{}" * (len(word) > _LONG_WORD)
-        written.append(between.join(map(_character, word)))
+    for word in printable(harmless(words)).split(" "):
+        between = "\\allowbreak%\n" * (len(word) > _LONG_WORD)
+        written.append(between.join(filter(None, map(_character, word))))
     # Doubled, these would join into a dash or a quotation mark.
     return re.sub(r"([-,'])(?=\1)", r"\1{}", " ".join(written))
 
 
+def printable(words: str) -> str:
+    """Code points stand for the characters that pdfLaTeX has no font for."""
+    return "".join(c if _character(c) else code_point(c) for c in words)
+
+
 @cache
-def _character(character: str) -> str:
+def _character(character: str) -> str | None:
     if character in _ESCAPES:
         return _ESCAPES[character]
     if _NATIVE.match(character) and character not in _NOT_NATIVE:
         return character
     if character in _CYRILLIC:
         return rf"{{\usefont{{U}}{{wncy}}{{m}}{{n}}\symbol{{{_CYRILLIC[character]}}}}}"
-    base, *accents = unicodedata.normalize("NFD", character)
-    if accents == ["\u0301"] and base in _SIGNS:
+    base = unicodedata.normalize("NFD", character).removesuffix("\u0301")
+    if base in _SIGNS:
         return rf"$\acute{{{_SIGNS[base]}}}$"
-    return rf"{{\scriptsize {code_point(character)}}}\allowbreak{{}}"
+    return None
 
 
 def tex_row(row: Row, breaks: bool = True) -> str:

@@ -123,8 +123,8 @@ class Page:
             return []
         if table.widths:
             room = self.width - 3 * (len(table.widths) - 1)
-            widths = [max(6, room * share // sum(table.widths)) for share in table.widths]
-            return self.ruled([list(map(self.cell, row, widths)) for row in rows])
+            shares = [max(6, room * share // sum(table.widths)) for share in table.widths]
+            return self.ruled([list(map(self.cell, row, shares)) for row in rows])
         texts = [list(row) for row in zip(*map(self.column, zip(*rows, strict=True)), strict=True)]
         natural = [_GAP + max(map(columns, column)) for column in zip(*texts, strict=True)]
         least = [min(width, _PROSE) for width in natural]

@@ -8,6 +8,7 @@ import subprocess
 import zipfile
 from base64 import b64encode
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 
@@ -17,8 +18,8 @@ from exactgame.render.drawing import draw
 from exactgame.render.formula import Row
 from exactgame.render.html import Html, row_groups
 from exactgame.render.mathml import mathml
-from exactgame.render.pdf import png
-from exactgame.render.plain import line_text
+from exactgame.render.pdf import png, printable
+from exactgame.render.plain import line_text, respelt
 from exactgame.render.tables import (
     EM,
     PADDING_EMS,
@@ -26,6 +27,7 @@ from exactgame.render.tables import (
     TALL,
     Band,
     all_rows,
+    band_height,
     figure_scale,
     fit,
     numeric_columns,
@@ -37,12 +39,10 @@ _A4 = (
     '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1134" w:right="1134" '
     'w:bottom="1134" w:left="1134" w:header="567" w:footer="567" w:gutter="0"/></w:sectPr>'
 )
-_MARKED = (
-    '<w:tcPr><w:tcBorders>{}</w:tcBorders><w:shd w:val="clear" w:fill="FFF0B8"/></w:tcPr>'.format(
-        "".join(
-            f'<w:{side} w:val="single" w:sz="12"/>' for side in ("top", "left", "bottom", "right")
-        )
-    )
+_STYLE = "<w:p><w:pPr><w:pStyle w:val="
+_MIDDLE = '<w:vAlign w:val="center"/>'
+_MARK = '<w:tcBorders>{}</w:tcBorders><w:shd w:val="clear" w:fill="FFF0B8"/>'.format(
+    "".join(f'<w:{side} w:val="single" w:sz="12"/>' for side in ("top", "left", "bottom", "right"))
 )
 
 
@@ -82,12 +82,32 @@ def _styled(style: str, text: str) -> str:
     return f'<div custom-style="{style}"><p>{text or "&#160;"}</p></div>'
 
 
+def _in_type(text: str, scale: float, is_bold: bool) -> str:
+    if text and scale < 1:
+        text = f'<span custom-style="Size{int(EM * scale)}">{text}</span>'
+    return f"<strong>{text}</strong>" if text and is_bold else text
+
+
+def _bands(table: Table, room: float) -> list[Band]:
+    """Some word processors never shrink an equation, so a table in smaller type is all text."""
+    bands = list(fit(table, room, fractions=1))
+    if all(band.scale == 1 for band in bands):
+        return bands
+
+    def as_text(cell: Cell) -> Cell:
+        content = only_line(cell)
+        return Cell(line_text(content), marked=cell.marked) if content else cell
+
+    rows = tuple(tuple(map(as_text, row)) for row in table.rows)
+    return list(fit(replace(table, header=tuple(map(as_text, table.header)), rows=rows), room))
+
+
 class _Word(Html):
-    """Notes the widths of each table and whether each row may break, in the order of the page."""
+    """Notes the widths of each table and where pages may break, in the order of the page."""
 
     def __init__(self) -> None:
         self.grids: list[tuple[float, ...]] = []
-        self.breaks: list[bool] = []
+        self.pagination: list[tuple[bool, bool]] = []
 
     def block(self, block: Block, room: float) -> str:
         match block:
@@ -96,8 +116,7 @@ class _Word(Html):
             case Lines(lines, False):
                 return "".join(_styled("Working", self.line(content)) for content in lines)
             case Table():
-                # Equations keep their size in some word processors, so nothing is made smaller.
-                bands = fit(block, room, smallest=1)
+                bands = _bands(block, room)
                 return "".join(self.band(band) + _styled("Gap", "") for band in bands)
             case PageBreak():
                 return _styled("NewPage", "")
@@ -107,7 +126,7 @@ class _Word(Html):
         return mathml(row)
 
     def figure(self, figure: Figure, room: float) -> str:
-        drawing = draw(figure, room * EM)
+        drawing = draw(respelt(figure, printable), room * EM)
         inches = drawing.size[0] * figure_scale(drawing.size, room) / 72
         source = f"data:image/png;base64,{b64encode(png(drawing)).decode()}"
         name = escape(line_text(figure.caption) or "Graph")
@@ -115,30 +134,27 @@ class _Word(Html):
         return picture + _styled("Caption", self.line(figure.caption)) * bool(figure.caption)
 
     def band(self, band: Band) -> str:
-        spare = 0 if band.wraps else min(0.8, (band.room - sum(band.widths)) / len(band.widths))
-        self.grids.append(tuple(width + spare for width in band.widths))
+        spare = 0 if band.wraps else (band.room / band.scale - sum(band.widths)) / len(band.widths)
+        self.grids.append(tuple((width + min(0.8, spare)) * band.scale for width in band.widths))
         return f"<table>{row_groups(band.table, list(self.rows(band)))}</table>"
 
     def rows(self, band: Band) -> Iterator[str]:
-        table = band.table
-        numeric = numeric_columns(table)
-        for i, row in enumerate(all_rows(table)):
-            self.breaks.append(band.wraps and row_height(row, band.widths) > TALL)
-            cells = (
-                self.entry(cell, width, numeric[j], band.is_heading(i, j))
-                for j, (cell, width) in enumerate(zip(row, band.widths, strict=True))
-            )
-            yield f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
-
-    def entry(self, cell: Cell, width: float, is_number: bool, is_heading: bool) -> str:
-        inside = self.cell(cell, width - PADDING_EMS)
-        if only_line(cell) is None:
-            return inside
-        style = "Marked" if cell.marked else "Number" if is_number else "Compact"
-        return _styled(style, f"<strong>{inside}</strong>" if is_heading and inside else inside)
+        numeric = numeric_columns(band.table)
+        is_short = not band.table.widths and band_height(band) <= TALL
+        for i, row in enumerate(all_rows(band.table)):
+            is_tall = band.wraps and row_height(row, band.widths) > TALL
+            self.pagination.append((is_tall, is_short))
+            cells = []
+            for j, cell in enumerate(row):
+                inside = self.cell(cell, band.widths[j] - PADDING_EMS)
+                if only_line(cell) is not None:
+                    style = "Marked" if cell.marked else "Number" if numeric[j] else "Compact"
+                    inside = _styled(style, _in_type(inside, band.scale, band.is_heading(i, j)))
+                cells.append(f"<td>{inside}</td>")
+            yield f"<tr>{''.join(cells)}</tr>"
 
     def finish(self, xml: str) -> str:
-        grids, breaks = iter(self.grids), iter(self.breaks)
+        grids, pagination = iter(self.grids), iter(self.pagination)
 
         def grid(found: re.Match[str]) -> str:
             twips = [round(20 * EM * width) for width in next(grids)]
@@ -150,9 +166,18 @@ class _Word(Html):
             )
 
         def row(found: re.Match[str]) -> str:
-            return f"<w:tr><w:trPr>{'<w:cantSplit/>' * (not next(breaks))}{found[1] or ''}</w:trPr>"
+            may_split, keeps_with_next = next(pagination)
+            header, first_style = found[1] or "", found[2] or ""
+            return (
+                f"<w:tr><w:trPr>{'<w:cantSplit/>' * (not may_split)}{header}</w:trPr>"
+                f"{first_style}{'<w:keepNext/>' * (keeps_with_next and bool(first_style))}"
+            )
 
         xml = re.sub(r"<w:tblPr>.*?(?:</w:tblGrid>|<w:tblGrid ?/>)", grid, xml, flags=re.DOTALL)
-        xml = re.sub(r"<w:tr>(?:<w:trPr>(.*?)</w:trPr>)?", row, xml)
-        xml = re.sub(r'<w:tcPr ?/>(?=<w:p><w:pPr><w:pStyle w:val="Marked")', _MARKED, xml)
+        xml = re.sub(
+            rf"<w:tr>(?:<w:trPr>(.*?)</w:trPr>)?(<w:tc><w:tcPr ?/>{_STYLE}[^>]*>)?", row, xml
+        )
+        xml = re.sub('<w:jc w:val="left" ?/>', "", xml)
+        xml = re.sub(rf'<w:tcPr ?/>(?={_STYLE}"Number")', f"<w:tcPr>{_MIDDLE}</w:tcPr>", xml)
+        xml = re.sub(rf'<w:tcPr ?/>(?={_STYLE}"Marked")', f"<w:tcPr>{_MARK}{_MIDDLE}</w:tcPr>", xml)
         return re.sub(r"<w:sectPr ?/>|<w:sectPr>.*</w:sectPr>", _A4, xml, flags=re.DOTALL)

@@ -33,6 +33,10 @@
   <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="80"/><w:outlineLvl w:val="1"/></w:pPr><w:rPr><w:b/></w:rPr></w:style>
 <w:style w:type="paragraph" w:styleId="Heading3"><w:name w:val="heading 3"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:keepNext/><w:spacing w:before="160" w:after="80"/><w:outlineLvl w:val="2"/></w:pPr><w:rPr><w:i/></w:rPr></w:style>
+<w:style w:type="character" w:styleId="Size7"><w:name w:val="Size7"/><w:rPr><w:sz w:val="14"/></w:rPr></w:style>
+<w:style w:type="character" w:styleId="Size8"><w:name w:val="Size8"/><w:rPr><w:sz w:val="16"/></w:rPr></w:style>
+<w:style w:type="character" w:styleId="Size9"><w:name w:val="Size9"/><w:rPr><w:sz w:val="18"/></w:rPr></w:style>
+<w:style w:type="character" w:styleId="Size10"><w:name w:val="Size10"/><w:rPr><w:sz w:val="20"/></w:rPr></w:style>
 <w:style w:type="table" w:default="1" w:styleId="Table"><w:name w:val="Table"/><w:tblPr>
   <w:tblBorders>
     <w:top w:val="single" w:sz="4" w:color="595959"/>

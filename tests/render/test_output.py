@@ -1,0 +1,77 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+GAME = "2 1 -1; -3 -2 2"
+COMMAND = [sys.executable, "-m", "exactgame"]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.tex", b"\\documentclass"),
+        ("a.HTML", b"<!DOCTYPE"),
+        ("a.pdf", b"%PDF"),
+        ("a.png", b"\x89PNG"),
+    ],
+)
+def test_the_extension_chooses_the_format(cli, tmp_path, name, start):
+    status, out, _ = cli("solve", GAME, "-o", tmp_path / name, "--json")
+    assert (status, json.loads(out)["value"]) == (0, "0")
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_a_fragment_has_no_preamble(cli):
+    out = cli("solve", GAME, "--format", "latex", "--fragment").out
+    assert r"\frac{2}{3}" in out
+    assert "document" not in out
+
+
+def test_an_unknown_extension_is_refused_before_the_game_is_read(cli):
+    status, _, err = cli("solve", "missing.csv", "-o", "a.rtf")
+    assert status == 2
+    assert ".docx" in err
+
+
+def test_json_and_a_format_cannot_share_the_output(cli):
+    assert cli("solve", GAME, "--json", "--format", "html").status == 2
+
+
+def test_output_never_replaces_the_input(cli, tmp_path):
+    path = tmp_path / "game.txt"
+    path.write_text("1 2\n3 4\n")
+    assert cli("solve", path, "-o", path).status == 2
+    assert path.read_text() == "1 2\n3 4\n"
+
+
+def test_without_pandoc_the_old_file_stays(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    path = tmp_path / "a.docx"
+    path.write_text("old")
+    status, _, err = cli("solve", GAME, "-o", path)
+    assert (status, path.read_text()) == (2, "old")
+    assert "pandoc.org" in err
+
+
+def test_an_ascii_terminal_gets_ascii():
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    out = subprocess.check_output([*COMMAND, "explain", GAME], env=ascii_only).decode("ascii")
+    assert "5p - 3" in out
+    assert "U+" not in out
+
+
+def test_a_redirected_file_has_whole_numbers(tmp_path):
+    with (tmp_path / "out").open("w") as file:
+        subprocess.run([*COMMAND, "solve", str(3**200)], stdout=file, check=True)
+    assert str(3**200) in (tmp_path / "out").read_text("utf-8")
+
+
+def test_a_closed_pipe_is_no_error():
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = subprocess.run([*COMMAND, "solve", GAME], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (run.returncode, run.stderr) == (0, b"")
