@@ -34,7 +34,7 @@ def run_console(block, cli):
         assert doctest.OutputChecker().check_output(expected, shown, FLAGS), f"{command}\n{shown}"
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_examples_print_what_the_page_says(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
