@@ -162,7 +162,14 @@ class PageBreak:
     pass
 
 
-Block: TypeAlias = Heading | Paragraph | Lines | Table | Figure | PageBreak
+@dataclass(frozen=True)
+class Space:
+    """Ruled lines to write on, in the formats that are meant for paper."""
+
+    lines: int
+
+
+Block: TypeAlias = Heading | Paragraph | Lines | Table | Figure | PageBreak | Space
 
 
 @dataclass(frozen=True)

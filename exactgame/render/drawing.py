@@ -157,7 +157,7 @@ class _Sheet:
         self.write(title, (self.width / 2, self.bottom() + LEADING * len(title) / 2 + 1), "middle")
 
     def shapes(self) -> None:
-        """Thick bars go under thin ones; then come curves, the black boundary and dots."""
+        """Thick strokes cover thin ones; then come the black boundary and the dots."""
         radius = 3.0 if sum(trace.style == "dot" for trace in self.traces) < 30 else 1.6
         marks = [
             self.mark(trace, tuple(map(self.at, part)), radius)
@@ -246,7 +246,7 @@ class _Sheet:
 
 def _layer(mark: Stroke | Disc) -> tuple[bool, bool, float]:
     width = 0 if isinstance(mark, Disc) else mark.width
-    return isinstance(mark, Disc), mark.series is None, -width
+    return isinstance(mark, Disc), mark.series is None, width
 
 
 def _free_boxes(

@@ -16,6 +16,7 @@ from exactgame.document import (
     Math,
     PageBreak,
     Paragraph,
+    Space,
     Table,
 )
 from exactgame.render.drawing import draw
@@ -92,6 +93,8 @@ class Html:
                 return "\n".join(map(self.band, fit(block, room, fractions=0.95)))
             case Figure():
                 return self.figure(block, room)
+            case Space(count):
+                return '<div class="eg-space"></div>' * count
             case PageBreak():
                 return "<hr>"
         assert_never(block)

@@ -12,6 +12,7 @@ from exactgame.document import (
     Lines,
     PageBreak,
     Paragraph,
+    Space,
     Table,
 )
 from exactgame.render.drawing import COLOURS, TYPE_SIZE, Disc, Item, Stroke, draw
@@ -76,6 +77,9 @@ def _block(block: Block, room: float, nested: bool) -> str:
         case Figure():
             caption = f"\\\\*\n{{\\small {tex_line(block.caption)}}}" * bool(block.caption)
             return _set_off(_picture(block, room) + caption)
+        case Space(count):
+            rules = "\\rule{0pt}{8mm}\\dotfill\\null\\par\n" * count
+            return f"{{\\color{{gray}}\\setlength{{\\parskip}}{{0pt}}\n{rules}}}"
         case PageBreak():
             return "" if nested else r"\newpage"
     assert_never(block)

@@ -15,6 +15,7 @@ from exactgame.document import (
     Math,
     PageBreak,
     Paragraph,
+    Space,
     Table,
     Text,
 )
@@ -66,6 +67,8 @@ class _Writer:
                 return f"{fence}text\n{drawn}\n{fence}\n\n{_line(block.caption)}".rstrip()
             case PageBreak():
                 return "---"
+            case Space():
+                return ""
         assert_never(block)
 
     def table(self, table: Table) -> str:
@@ -92,7 +95,7 @@ class _Writer:
                     name = f"{kind} {self.counts[kind]}"
                     lines.append((Text(f"See {name} below.", "emphasis"),))
                     self.lifted += [Paragraph(Text(name, "strong")), block]
-                case PageBreak():
+                case PageBreak() | Space():
                     pass
                 case _:
                     assert_never(block)

@@ -18,6 +18,7 @@ from exactgame.document import (
     Math,
     PageBreak,
     Paragraph,
+    Space,
     Table,
 )
 from exactgame.render.drawing import Drawing, draw
@@ -141,7 +142,7 @@ def _blocks(blocks: Sequence[Block], room: float, nested: bool) -> str:
     """A sentence stays on the page of the table, figure or list that it introduces."""
     written = [
         f"block(sticky: true, {_line(block.content)})"
-        if isinstance(block, Paragraph) and isinstance(after, Table | Figure | Lines)
+        if isinstance(block, Paragraph) and isinstance(after, Table | Figure | Lines | Space)
         else _block(block, room, nested)
         for block, after in zip(blocks, [*blocks[1:], None], strict=False)
     ]
@@ -164,6 +165,9 @@ def _block(block: Block, room: float, nested: bool) -> str:
             picture = _image(drawing, figure_scale(drawing.size, room))
             caption = f" + block(above: 0.5em, text(0.9em, {_line(block.caption)}))"
             return f"block(breakable: false, {picture}{caption * bool(block.caption)})"
+        case Space(count):
+            rule = "block(width: 100%, height: 8mm, spacing: 0pt, stroke: (bottom: 0.4pt + gray))"
+            return f"block({rule} * {count})"
         case PageBreak():
             return "none" if nested else "pagebreak(weak: true)"
     assert_never(block)

@@ -17,6 +17,7 @@ from exactgame.document import (
     Math,
     PageBreak,
     Paragraph,
+    Space,
     Table,
 )
 from exactgame.render.plain import line_ems, line_text
@@ -179,6 +180,8 @@ def _block_height(block: Block, room: float) -> float:
             return sum(map(band_height, fit(block, room)))
         case Figure():
             return 18
+        case Space(count):
+            return 1.7 * count
         case Heading() | PageBreak():
             return 2
     assert_never(block)

@@ -17,6 +17,7 @@ from exactgame.document import (
     Math,
     PageBreak,
     Paragraph,
+    Space,
     Table,
 )
 from exactgame.render.plain import columns, harmless, line_text, runs
@@ -73,6 +74,8 @@ class Page:
 
                 drawn = [part for row in plot(block, self.width) for part in self.fitted(row)]
                 return drawn + self.prose(block.caption)
+            case Space():
+                return []
             case PageBreak():
                 return ["╌" * min(self.width, 72)]
         assert_never(block)

@@ -12,7 +12,17 @@ from dataclasses import replace
 from html import escape
 from importlib.resources import files
 
-from exactgame.document import Block, Cell, Document, Figure, Heading, Lines, PageBreak, Table
+from exactgame.document import (
+    Block,
+    Cell,
+    Document,
+    Figure,
+    Heading,
+    Lines,
+    PageBreak,
+    Space,
+    Table,
+)
 from exactgame.errors import InputError
 from exactgame.render.drawing import draw
 from exactgame.render.formula import Row
@@ -118,6 +128,8 @@ class _Word(Html):
             case Table():
                 bands = _bands(block, room)
                 return "".join(self.band(band) + _styled("Gap", "") for band in bands)
+            case Space(count):
+                return _styled("Ruled", "") * count
             case PageBreak():
                 return _styled("NewPage", "")
         return super().block(block, room)

@@ -33,6 +33,9 @@
   <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="80"/><w:outlineLvl w:val="1"/></w:pPr><w:rPr><w:b/></w:rPr></w:style>
 <w:style w:type="paragraph" w:styleId="Heading3"><w:name w:val="heading 3"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:keepNext/><w:spacing w:before="160" w:after="80"/><w:outlineLvl w:val="2"/></w:pPr><w:rPr><w:i/></w:rPr></w:style>
+<w:style w:type="paragraph" w:styleId="Ruled"><w:name w:val="Ruled"/><w:basedOn w:val="Normal"/><w:qFormat/>
+  <w:pPr><w:pBdr><w:bottom w:val="single" w:sz="4" w:color="AAAAAA"/><w:between w:val="single" w:sz="4" w:color="AAAAAA"/></w:pBdr>
+  <w:spacing w:line="454" w:lineRule="exact"/></w:pPr></w:style>
 <w:style w:type="character" w:styleId="Size7"><w:name w:val="Size7"/><w:rPr><w:sz w:val="14"/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="Size8"><w:name w:val="Size8"/><w:rPr><w:sz w:val="16"/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="Size9"><w:name w:val="Size9"/><w:rPr><w:sz w:val="18"/></w:rPr></w:style>
