@@ -12,25 +12,18 @@ from exactgame.presentable import Presentable
 
 Presentable.presenter = presenter
 
-_HOMES = {
-    "Game": "model",
-    "LinearProgram": "model",
-    "Solution": "model",
-    "solve": "api.solving",
-    "optimal_strategies": "api.solving",
-    "explain": "api.working",
-    "mark_scheme": "api.working",
-    "linprog": "api.programs",
-    "solve_many": "api.batches",
-    "read": "readers",
-    "verify": "api.verifying",
-    "audit": "api.verifying",
-    "balance": "api.balancing",
-    "blotto": "api.balancing",
-    "generate": "api.teaching",
-    "review": "api.teaching",
-    "mark": "api.teaching",
+_EXPORTS = {
+    "model": ("Game", "LinearProgram", "Solution"),
+    "readers": ("read",),
+    "api.solving": ("solve", "optimal_strategies"),
+    "api.working": ("explain", "mark_scheme"),
+    "api.teaching": ("generate", "review", "mark", "mark_class"),
+    "api.programs": ("linprog", "read_program"),
+    "api.verifying": ("verify", "audit", "save_certificate", "check_certificate"),
+    "api.batches": ("solve_many",),
+    "api.balancing": ("balance", "check_balance", "monitor", "tune", "blotto"),
 }
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
 
 def __getattr__(name: str) -> object:

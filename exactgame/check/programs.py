@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from exactgame.model import LinearProgram, LinearSolution, Range
 from exactgame.scalars import to_fmpq
@@ -57,13 +57,19 @@ def _dot(left: Sequence[fmpq], right: Sequence[fmpq]) -> fmpq:
     return sum((a * b for a, b in zip(left, right, strict=True) if b), fmpq())
 
 
+def _whole(numbers: Sequence[fmpq]) -> tuple[list[Any], Any]:
+    """Over one denominator, since sums of long fractions are slow to reduce."""
+    numerators, denominator = fmpq_mat(len(numbers), 1, numbers).numer_denom()
+    return list(map(int, numerators.entries())), denominator
+
+
 def _broken(program: LinearProgram, x: Sequence[fmpq], recession: bool) -> str | None:
     """The first bound or constraint that `x` breaks. A ray must only head away from each limit."""
-    levels = [
-        sum([x[j] * a.numerator / a.denominator for j, a in constraint.terms if x[j]], fmpq())
-        for constraint in program.constraints
-    ]
-    for k, (level, (low, high)) in enumerate(zip([*x, *levels], _ranges(program), strict=True)):
+    levels, (whole, denominator) = list(x), _whole(x)
+    for constraint in program.constraints:
+        terms, unit = constraint.whole
+        levels.append(fmpq(sum([a * whole[j] for j, a in terms]), denominator * unit))
+    for k, (level, (low, high)) in enumerate(zip(levels, _ranges(program), strict=True)):
         below = low is not None and level < (0 if recession else to_fmpq(low))
         if below or (high is not None and level > (0 if recession else to_fmpq(high))):
             if k < len(x):
@@ -74,10 +80,13 @@ def _broken(program: LinearProgram, x: Sequence[fmpq], recession: bool) -> str |
 
 def _floor(program: LinearProgram, costs: Sequence[fmpq], weights: Sequence[fmpq]) -> Any:
     """The lower bound on costs · x that these weights on the constraints prove, if any."""
-    reduced = list(costs)
-    for weight, constraint in zip(weights, program.constraints, strict=True):
-        for j, a in constraint.terms if weight else ():
-            reduced[j] -= weight * a.numerator / a.denominator
+    rows = [constraint.whole for constraint in program.constraints]
+    whole, denominator = _whole([w / unit for w, (_, unit) in zip(weights, rows, strict=True)])
+    totals = [0] * len(costs)
+    for weight, (terms, _) in zip(whole, rows, strict=True):
+        for j, a in terms if weight else ():
+            totals[j] += weight * a
+    reduced = [c - fmpq(total, denominator) for c, total in zip(costs, totals, strict=True)]
     floor = fmpq()
     for weight, (low, high) in zip([*reduced, *weights], _ranges(program), strict=True):
         if weight:

@@ -40,7 +40,8 @@ def run(
     loaded = reading.load(game)
     optima = optimal_strategies(loaded) if every else None
     solution = solve(loaded, even=even, **unknowns.given())
-    answer = Answer(solution, optima, digits) if isinstance(solution, Solution) else solution
+    hint = "--all lists them."
+    answer = Answer(solution, optima, digits, hint) if isinstance(solution, Solution) else solution
     if certificate is not None:
         from exactgame.certificate import save
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sympy import Rational, S
@@ -20,12 +22,21 @@ class Range(NamedTuple):
     high: Rational | None = None
 
 
-class Constraint(NamedTuple):
-    """The sum of coefficient × variable over `terms`, each (variable, coefficient), is limited."""
-
+class _Constraint(NamedTuple):
     terms: tuple[tuple[int, Rational], ...]
     limits: Range
     name: str = ""
+
+
+class Constraint(_Constraint):
+    """The sum of coefficient × variable over `terms`, each (variable, coefficient), is limited."""
+
+    @cached_property
+    def whole(self) -> tuple[list[tuple[int, int]], int]:
+        """The terms other than 0 as whole numbers, and the denominator that they are over."""
+        ratios = [(j, int(a.numerator), int(a.denominator)) for j, a in self.terms]
+        unit = math.lcm(*{q for _, _, q in ratios})
+        return [(j, p * (unit // q)) for j, p, q in ratios if p], unit
 
 
 @dataclass(frozen=True, repr=False)

@@ -34,6 +34,7 @@ class Answer(Presentable):
     solution: Solution
     optima: Optima | None = None
     digits: int = 4
+    hint: str = ""  # How this user can list the other optima.
 
     def as_json(self) -> dict[str, Any]:
         solution, game = self.solution, self.solution.game
@@ -99,7 +100,7 @@ class Answer(Presentable):
             rows = (line(label, Math(p), decimal_text(p, self.digits)) for label, p in played)
             yield Table.of(["Strategy", "Probability", "Decimal"], rows, row_headings=True)
         if self.optima is None and not is_only_optimum(self.solution, player):
-            yield Paragraph(f"This is not the only optimal strategy for {name}; --all lists them.")
+            yield Paragraph(f"This is not the only optimal strategy for {name}. {self.hint}".rstrip())
 
 
 def _side(game: Game, player: Player) -> tuple[str, tuple[str, ...]]:

@@ -56,16 +56,15 @@ class StandardForm:
 
     def _constraint_rows(self) -> Iterator[_Row]:
         moved = {j for j, origin in enumerate(self.origins) if origin}
-        for k, (terms, (low, high), _) in enumerate(self.program.constraints):
-            used = sum((to_fmpq(a) * self.origins[j] for j, a in terms if j in moved), fmpq())
+        for k, constraint in enumerate(self.program.constraints):
+            (terms, factor), (low, high) = constraint.whole, constraint.limits
+            used = sum((a * self.origins[j] for j, a in terms if j in moved), fmpq()) / factor
             sides = ((1, high), (-1, low))
             rooms = [(sign, to_fmpq(end) - used) for sign, end in sides if end is not None]
-            ratios = [(j, a.numerator, a.denominator) for j, a in terms]
-            factor = math.lcm(*{q for _, _, q in ratios})
             whole: dict[int, int] = defaultdict(int)
-            for j, p, q in ratios:
+            for j, a in terms:
                 for column, direction in self.columns_of[j]:
-                    whole[column] += direction * p * (factor // q)
+                    whole[column] += direction * a
             for sign, room in rooms:
                 signed = {column: sign * a for column, a in whole.items() if a}
                 yield _Row(k, sign * factor, signed, sign * factor * room)
