@@ -1,0 +1,82 @@
+"""`exactgame convert`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from exactgame import files
+from exactgame.cli.source import GameArgument, Reading
+from exactgame.errors import InputError
+
+if TYPE_CHECKING:
+    from exactgame.document import Document
+    from exactgame.model import Game
+
+Format = Literal["csv", "nfg", "json", "latex", "markdown", "html"]
+_FORMATS = {".csv": "csv", ".nfg": "nfg", ".json": "json"}
+_FORMATS |= {".tex": "latex", ".md": "markdown", ".html": "html"}
+
+
+def run(
+    game: GameArgument,
+    reading: Reading,
+    target: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as -o.")] = None,
+    path: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help=f"Write a {' '.join(_FORMATS)} file."),
+    ] = None,
+    format: Annotated[
+        Format | None, typer.Option("--format", "--to", help="The format to print; CSV by default.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON value.")] = False,
+    fragment: Annotated[
+        bool, typer.Option("--fragment", help="Leave out the LaTeX or HTML preamble.")
+    ] = False,
+) -> None:
+    """Write a game as CSV, Gambit .nfg, JSON, LaTeX, Markdown or HTML."""
+    if path and target:
+        raise InputError("Two files to write were named. Give one.")
+    loaded = reading.load(game)
+    if path := path or target:
+        chosen = format or _FORMATS.get(path.suffix.lower())
+        if chosen is None:
+            raise InputError(f"{path}: end the name with one of {' '.join(_FORMATS)}")
+        files.refuse_to_replace(path, [game, game.strip()])
+        files.write(path, _written(loaded, chosen, fragment))
+    if as_json or path is None:
+        print(_written(loaded, "json" if as_json else format or "csv", fragment), end="")
+
+
+def _written(game: Game, format: str, fragment: bool) -> str:
+    from exactgame import render, writers
+
+    data = {"csv": writers.game_csv, "nfg": writers.game_nfg, "json": writers.game_json}
+    if format in data:
+        return data[format](game)
+    return f"{render.render(_document(game), format, fragment)}\n"
+
+
+def _document(game: Game) -> Document:
+    from exactgame.document import Document, Math, Table
+    from exactgame.render.tables import PAGE_EMS, fit
+
+    cells = (
+        [Math("(", own, ",", game.total - own, ")") if game.total else Math(own) for own in row]
+        for row in game.matrix
+    )
+    rows = ([label, *row] for label, row in zip(game.rows, cells, strict=True))
+    corner = (
+        "" if game.players == ("Row", "Column") and _are_words(game) else " \\ ".join(game.players)
+    )
+    table = Table.of([corner, *game.columns], rows, row_headings=True)
+    if len(list(fit(table, PAGE_EMS))) > 1:  # Folded into bands, it would read as several games.
+        table = replace(table, widths=(2, *[1] * len(game.columns)))
+    return Document("", (table,))
+
+
+def _are_words(game: Game) -> bool:
+    return all(label[:1].isalpha() for label in (*game.rows, *game.columns))

@@ -1,0 +1,117 @@
+"""LaTeX tables and matrices, among any prose."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from exactgame.readers.cells import Kind, kind_of
+from exactgame.readers.exact_json import MAX_NESTING
+from exactgame.readers.grid import Grid, Row, named, part_name, refuse_wide_span
+from exactgame.scalars import read_entry
+
+_BEGIN = re.compile(
+    r"\\begin\s*\{(tabular[*xy]?|longtable|array|(?:small|[pbBvV])?matrix\*?|[pb]smallmatrix)\}"
+)
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
+_OPTION = r"(?:\s*+\[[^\]]{0,40}\])?"
+_COMMENT = re.compile(r"(\\.)|(?<!\d)%.*+\n?|%(?![ \t]*+(?:&|\\\\|\\end|\$|$)).*+\n?", re.MULTILINE)
+_STRUCTURE = re.compile(r"\\\\\*?(?:\[[-\d. ]+[a-z]{2}\])?|\\(?:tabularnewline|cr)\b|\\.|[{}&]")
+_RULES = re.compile(
+    r"\\(?:hline|hdashline|toprule|midrule|bottomrule|addlinespace|end(?:first)?head"
+    rf"|end(?:last)?foot)\b(?:\[[\d.]+[a-z]+\])?|\\(?:cline|cmidrule(?:\(\w*\))?|hhline|noalign"
+    rf"|caption|label|(?:row|cell|text|)color{_OPTION}|[hv]?phantom|[hv]space\*?)\s*+{_GROUP}"
+)
+_MULTICOLUMN = re.compile(rf"\\multicolumn\s*+\{{\s*+(\d{{1,9}})\s*+\}}\s*+{_GROUP}")
+_DIAGONAL = re.compile(rf"\\(?:diagbox|backslashbox){_OPTION}\s*+({_GROUP})\s*+({_GROUP})")
+_STYLES = re.compile(
+    rf"\\multirow{_OPTION}\s*+{_GROUP}\s*+(?:\*|{_GROUP})|\\rotatebox{_OPTION}{_GROUP}"
+    r"|\\(?:boldsymbol|bm|math(?:bf|rm|it|sf)|text(?:bf|it|rm|sf|tt|sc)?|emph|[mf]box|boxed"
+    r"|underline|makecell|bf|bfseries|it|small|centering|displaystyle)(?![a-zA-Z])\s*+"
+)
+_SPELLED = {"textbar": "|", "textquotedbl": '"', "textasciigrave": "`", "textasciicircum": "^"}
+
+
+def latex_grids(text: str, name: str) -> Iterator[tuple[range, Grid]]:
+    """Each table, and its extent in the text. Of tables within tables, the inner ones count."""
+    starts = list(_BEGIN.finditer(text))
+    line, counted = 1, 0
+    for n, begin in enumerate(starts, 1):
+        line, counted = line + text.count("\n", counted, begin.start()), begin.start()
+        if (
+            _COMMENT.sub(r"\1", text[max(0, counted - 200) : counted].rpartition("\n")[2] + "x")[
+                -1:
+            ]
+            != "x"
+        ):
+            continue
+        limit = starts[n].start() if n < len(starts) else len(text)
+        end = re.compile(rf"\\end\s*\{{{re.escape(begin[1])}\}}").search(text, begin.end(), limit)
+        if end is None and n == len(starts):
+            raise named(name, f"the table at line {line} has no \\end{{{begin[1]}}}. Add it.")
+        if end is not None:
+            where = part_name(name, line)
+            rows = _rows(_content(begin[1], text[begin.end() : end.start()]), where)
+            is_matrix = "matrix" in begin[1] or begin[1] == "array"
+            grid = Grid(rows, where, "&", form="matrix" if is_matrix else "page")
+            yield range(begin.start(), end.end()), grid
+
+
+def _content(environment: str, source: str) -> str:
+    """Without comments, rules and the description of the columns."""
+    groups = 0 if "matrix" in environment else 2 if environment[-1] in "*xy" else 1
+    source = _COMMENT.sub(r"\1", source)
+    source = re.sub(rf"^(?:\s*+\[[tbclr]\])?(?:\s*+{_GROUP}){{{groups}}}", "", source)
+    return _RULES.sub("", source)
+
+
+def _rows(source: str, name: str) -> list[Row]:
+    rows, cells = [], list[str]()
+    depth = start = 0
+    for mark in _STRUCTURE.finditer(source + "\\\\"):
+        sign = mark[0]
+        depth += (sign == "{") - (sign == "}")
+        if not 0 <= depth <= MAX_NESTING:
+            break
+        ends_row = sign.startswith(("\\\\", "\\tabularnewline", "\\cr"))
+        if depth == 0 and (ends_row or sign == "&"):
+            cell, start = source[start : mark.start()], mark.end()
+            span = int(merged[1]) if (merged := _MULTICOLUMN.search(cell)) else 1
+            refuse_wide_span(span, name)
+            cells += [cell_text(cell), *[""] * (span - 1)]
+            if ends_row:
+                rows.append(Row.of(cells))
+                cells = []
+    if depth or start < len(source):
+        raise named(name, "its braces are unbalanced or nested too deeply. Check each { and }.")
+    return rows
+
+
+@lru_cache(maxsize=4096)
+def cell_text(source: str) -> str:
+    """A payoff keeps its mathematics, for the number grammar; a label becomes plain text."""
+    if not re.search(r"[\\${~]|--", source):
+        return source.strip()
+    source = _DIAGONAL.sub(r"\1 \\textbackslash{} \2", _MULTICOLUMN.sub("", source))
+    source = re.sub(r"\\allowbreak(?:\{\})?\s*", "", _STYLES.sub("", source)).strip()
+    bare = re.sub(r"\\[()]|(?<!\\)\$|\\(?:left|right|big[lr])\b|\\thinspace", " ", source).strip()
+    while re.fullmatch(_GROUP, bare):
+        bare = bare[1:-1].strip()
+    bare = re.sub(r"^--(?=\d)", "-", bare.replace("{,}", ","))
+    kind = kind_of(bare)
+    if kind is Kind.LETTER:
+        return str(read_entry(bare))
+    if kind in (Kind.NUMBER, Kind.FORMULA, Kind.BLANK):
+        return bare
+    return _plain_words(source)
+
+
+def _plain_words(source: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    if len(source) > 1000:
+        return source
+    source = re.sub(r"\\(text[a-z]+)\{\}", lambda m: _SPELLED.get(m[1], m[0]), source)
+    try:
+        return str(LatexNodes2Text().latex_to_text(source)).strip()
+    except Exception:  # It fails in many ways on a command that lacks its arguments.
+        return source

@@ -1,0 +1,44 @@
+"""Markdown tables, including those whose rows do not line up with their header."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import unescape
+from itertools import groupby
+
+from exactgame.readers.grid import Grid, Row, part_name
+from exactgame.readers.html import marked_up_text
+
+_RULE = re.compile(r"[\s|+:]*+[-=]{2}[-=\s|+:]*+|\s*+\|?(?:\s*+:?-:?\s*+\|)++\s*+(?::?-:?)?\s*+")
+_BAR = re.compile(r"(?<!\\)\|")
+_EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)(.+)\1")
+
+
+def markdown_grids(lines: Sequence[str], name: str) -> Iterator[tuple[int, Grid]]:
+    """Each run of lines with bars, and the line on which it starts."""
+    start = 0
+    for has_bars, run in groupby(lines, lambda line: "|" in line or line.startswith("+-")):
+        table = list(run)
+        rules = [n for n, line in enumerate(table) if _RULE.fullmatch(line)] if has_bars else []
+        if rules or (has_bars and table[0].lstrip().startswith("|")):
+            # A second rule underlines the header of a table that follows without a break.
+            is_boxed = len(rules) * 2 + 1 >= len(table) or "+" in table[0][:1]
+            tops = [0, *(n - 1 for n in rules[1:] if not is_boxed and n + 1 < len(table))]
+            for top, end in zip(tops, [*tops[1:], len(table)], strict=True):
+                rows = [_row(line) for line in table[top:end] if not _RULE.fullmatch(line)]
+                yield start + top + 1, Grid(rows, part_name(name, start + top + 1), "|")
+        start += len(table)
+
+
+def _row(line: str) -> Row:
+    return Row.of(map(_cell, _BAR.split(line.strip().removeprefix("|"))))
+
+
+def _cell(source: str) -> str:
+    source = source.strip()
+    if emphasised := _EMPHASIS.fullmatch(source):
+        source = emphasised[2]
+    if "\\" not in source and "$" not in source and "&" not in source:
+        return source
+    if re.search(r"(?<!\\)\$|\\\(|\\[a-z]{2}", source):
+        return marked_up_text(source)
+    return unescape(re.sub(r"\\([^\w\s]|_)", r"\1", source))

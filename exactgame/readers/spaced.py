@@ -1,0 +1,141 @@
+"""Rows parted by spaces, which also occur inside labels, payoffs and sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+
+from exactgame.readers.cells import (
+    DASHES,
+    NAMES,
+    PAYOFFS,
+    Kind,
+    count_payoffs,
+    counts_up,
+    is_capital,
+    is_caption,
+    is_small_letter,
+    kind_of,
+)
+from exactgame.readers.grid import Row
+
+_SIGNS = DASHES | {"+"}
+_OPERATORS = frozenset("*/^×")
+_CELL = re.compile(r'"([^"]*+)"|((?:\((?:[^()]|\([^()]*+\)){0,200}+\)|\{[^{}]*+\}|\S)++)')
+_TITLE_WORD = re.compile(r"(?i)\b(?:game|matrix|table|pay-?offs?)\b.|.\b(?:game|matrix|table)\b")
+
+
+def split_at_spaces(line: str) -> list[str]:
+    """Quotation marks and brackets keep their spaces."""
+    if '"' not in line and "(" not in line and "{" not in line:
+        return line.split()
+    return [" ".join((in_quotes or bare).split()) for in_quotes, bare in _CELL.findall(line)]
+
+
+def rejoined(words: list[str]) -> list[str]:
+    """`– 3` and `2k - 1` are one payoff each."""
+    if _SIGNS.isdisjoint(words) and _OPERATORS.isdisjoint(words):
+        return words
+    cells: list[str] = []
+    ahead = words[::-1]
+    while ahead:
+        word = ahead.pop()
+        if not ahead or word not in _SIGNS | _OPERATORS or kind_of(ahead[-1]) is Kind.WORD:
+            cells.append(word)
+        elif cells and (word in _OPERATORS or _is_sum(cells[-1], ahead[-1])):
+            cells[-1] += f" {word} {ahead.pop()}"
+        else:
+            cells.append(word + ahead.pop())
+    return cells
+
+
+def _is_sum(left: str, right: str) -> bool:
+    terms = (left, right)
+    is_algebra = any(kind_of(t) is Kind.FORMULA or is_small_letter(t) for t in terms)
+    has_surd = any("√" in term or "sqrt" in term for term in terms)
+    return (is_algebra or has_surd) and kind_of(left) is not Kind.WORD and not is_capital(left)
+
+
+def spaced_rows(lines: Sequence[str]) -> list[Row]:
+    lines = ["" if re.match(r"\s*#(?:\s|[^\W\d])", line) else line for line in lines]
+    # A dash that ends a line is no sign, so dashes here mark a chart's empty diagonal.
+    dashes_are_cells = any(line.rstrip()[-2:].strip() in DASHES for line in lines)
+    rows = [
+        Row("\t".join(words if dashes_are_cells else rejoined(words)))
+        for words in map(split_at_spaces, lines)
+    ]
+    if len(rows) == 1 or all(kind_of(row.cell(0)) is Kind.NUMBER for row in rows if row):
+        return _with_corners(rows, lines)
+    numeric = Counter(len(row) for row in rows if count_payoffs(row) and not _is_prose(row, 0))
+    width = max(numeric, key=numeric.__getitem__, default=0)
+    rows = [Row(" ".join(row)) if _is_prose(row, width) else row for row in rows]
+    return _with_corners(_with_whole_labels(rows, lines), lines)
+
+
+def _is_prose(row: Row, width: int) -> bool:
+    """A title or a sentence. A line that may be a damaged row of the table is neither."""
+    if len(row) < 2 or {kind_of(row[-1]), kind_of(row[-2])} <= PAYOFFS | {Kind.LETTER}:
+        return False
+    text = " ".join(row)
+    words = sum(kind_of(cell) is Kind.WORD for cell in row)
+    numbers = sum(kind_of(cell) in PAYOFFS for cell in row)
+    if is_caption(text):
+        return len(row) != width
+    if numbers and (len(row) == width or words < 2 * numbers):
+        return False
+    if _TITLE_WORD.search(text) or re.search(r"[^\W\d][.:?!]$|: ", text):
+        return True
+    is_sentence = text[0].isupper() and re.search(r" [a-z]{2}", text) is not None
+    return is_sentence and len(row) not in (width, width - 1)
+
+
+def _with_whole_labels(rows: list[Row], lines: Sequence[str]) -> list[Row]:
+    """Join `Big Rock` and `Option 1`, if that leaves every row with as many payoffs."""
+    lengths = {i: _label_length(row) for i, row in enumerate(rows) if _ends_in_payoff(row)}
+    stems = {rows[i][0] for i in lengths}
+    seconds = [rows[i][1] for i in lengths]
+    if len(stems) == 1 < len(lengths) and re.fullmatch(r"[^\W\d]{3,}", *stems):
+        lengths = dict.fromkeys(lengths, 2) if counts_up(seconds) else lengths
+    widths = {len(rows[i]) - length for i, length in lengths.items()}
+    has_player = sum(is_capital(stem) for stem in stems) == len(stems) - 1 > 0
+    if len(widths) != 1 or has_player or max(lengths.values()) < 2:
+        return rows
+
+    def whole(i: int, row: Row) -> Row:
+        if i in lengths:
+            return Row(f"{' '.join(row[: lengths[i]])}\t{row.after(lengths[i]).text}")
+        if _is_numbered_header(row):
+            return Row.of(map(" ".join, zip(row[::2], row[1::2], strict=True)))
+        aligned = Row.of(re.split(r"\s{2,}", lines[i].strip()))
+        return aligned if len(aligned) - min(widths) in (0, 1) else row
+
+    return [whole(i, row) for i, row in enumerate(rows)]
+
+
+def _ends_in_payoff(row: Row) -> bool:
+    return len(row) > 1 and count_payoffs(row[-2:]) > 0 and not _is_numbered_header(row)
+
+
+def _is_numbered_header(row: Row) -> bool:
+    """`Plan 1 Plan 2`, or `Plan A Plan B`."""
+    is_repeated = row.cell(0) == row.cell(2) and kind_of(row.cell(0)) is Kind.WORD
+    return is_repeated and len(row) % 2 == 0 and len(set(row[::2])) == 1
+
+
+def _label_length(row: Row) -> int:
+    if kind_of(row[0]) is not Kind.WORD:
+        return int(kind_of(row[0]) in NAMES)
+    words = takewhile(lambda c: c not in DASHES and (kind_of(c) is Kind.WORD or is_capital(c)), row)
+    return len(list(words))
+
+
+def _with_corners(rows: list[Row], lines: Sequence[str]) -> list[Row]:
+    """A short line that starts to the right of the labels below it has an empty corner."""
+    for i, (row, below) in enumerate(zip(rows, rows[1:], strict=False)):
+        if row and len(row) < len(below) and _indent(lines[i]) > _indent(lines[i + 1]) + 1:
+            rows[i] = Row(f"\t{row.text}")
+    return rows
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
