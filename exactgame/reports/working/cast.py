@@ -72,5 +72,7 @@ class Cast:
         kind = line(f"a zero-sum game, with these pay-offs to {row}:")
         if self.game.total:
             total = Math(self.game.total)
-            kind = line("a game in which their scores always total ", total, f". {row}'s are:")
+            kind = line(
+                "a game in which their scores always total ", total, f". {row}'s scores are:"
+            )
         return Paragraph(f"{players} play ", kind), self.table(View.of(self.game))
