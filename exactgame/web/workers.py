@@ -7,7 +7,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any
 
@@ -65,7 +65,8 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=_work, args=(far_end,), daemon=True)
-        self.process.start()
+        with _ctrl_c_held_back():
+            self.process.start()
         far_end.close()
         self.started = False
 
@@ -94,6 +95,19 @@ class _Worker:
             if time.monotonic() >= deadline or abandoned():
                 raise TimeoutError
         return self.pipe.recv()
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new process inherits this, or Ctrl-C during its start-up would print a traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _work(pipe: Any) -> None:

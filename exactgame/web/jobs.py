@@ -1,0 +1,138 @@
+"""What a worker does for the page. All of the mathematics and rendering is the package's."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import fields, replace
+from itertools import pairwise
+from typing import Any
+
+from exactgame import readers, render
+from exactgame.api.solving import solve
+from exactgame.api.working import explain, mark_scheme
+from exactgame.api.working_options import choice
+from exactgame.document import Block, Document, Figure, Heading
+from exactgame.errors import InputError
+from exactgame.model import Game
+from exactgame.readers.options import Options
+from exactgame.web.forms import Form, form_of, game_of, grid_of, probabilities_in, text_in
+
+# Beyond this, finding the steps only to look for a graph would hold up the answer.
+MOST_PAYOFFS_FOR_A_GRAPH = 36
+
+
+def answer(job: str, given: object) -> tuple[int, bytes, str]:
+    """The status, body and content type of the response."""
+    try:
+        result = _JOBS[job](form_of(given))
+    except InputError as error:
+        return 400, *_encoded({"error": str(error), "cell": error.cell})
+    except Exception as error:
+        problem = f"exactgame has a fault here ({type(error).__name__}). Your game is still here."
+        return 500, *_encoded({"error": problem})
+    return 200, *_encoded(result)
+
+
+def warm_up() -> None:
+    """Import now what the first request would wait for."""
+    for view in _VIEWS:
+        answer("show", {"game": {"cells": [["2", "1", "-1"], ["-3", "-2", "2"]]}, "view": view})
+
+
+def _encoded(result: Form | bytes) -> tuple[bytes, str]:
+    if isinstance(result, bytes):
+        return result, "application/octet-stream"
+    return json.dumps(result).encode(), "application/json"
+
+
+def _show(form: Form) -> Form:
+    return {"html": _html(_document(form))}
+
+
+def _download(form: Form) -> bytes:
+    extension = choice("format", text_in(form, "format"), ("pdf", "docx", "tex"))
+    return render.to_bytes(_document(form), extension)
+
+
+def _read(form: Form) -> Form:
+    """Pasted `text` or an upload's `data`. The name is only for its extension and messages."""
+    options = {f.name: text for f in fields(Options) if (text := text_in(form, f.name))}
+    if isinstance(form.get("data"), bytes):
+        game = readers.read_bytes(form["data"], text_in(form, "name"), **options)
+    else:
+        # Not stripped, since a leading tab is a table's empty corner.
+        game = readers.read_text(text_in(form, "text") and form["text"], **options)
+    return {"game": grid_of(game)}
+
+
+def _question(form: Form) -> Form:
+    from exactgame.api.teaching import generate
+
+    like = game_of(form) if "game" in form else None
+    question = generate(like, **_chosen(form, "size", "method", "board"))[0]
+    html = _html(question.document())
+    return {"html": html, "game": grid_of(question.game), "method": question.request.method}
+
+
+def _mark(form: Form) -> Form:
+    from exactgame.api.teaching import mark
+
+    row, column = (probabilities_in(form, player) for player in ("row", "column"))
+    marking = mark(game_of(form), row=row, column=column, value=text_in(form, "value") or None)
+    return {"html": _html(marking.document()), "correct": marking.correct}
+
+
+def _document(form: Form) -> Document:
+    view = _VIEWS[choice("view", text_in(form, "view", "answer"), _VIEWS)]
+    return view(game_of(form), form)
+
+
+def _answer(game: Game, form: Form) -> Document:
+    document: Document = solve(game, **_chosen(form, "assume")).document()
+    return replace(document, blocks=(*document.blocks, *_graph(game, form)))
+
+
+def _graph(game: Game, form: Form) -> list[Block]:
+    """The working's graph, after the sentence that opens its section and says what p is."""
+    if not game.is_rational or game.shape[0] * game.shape[1] > MOST_PAYOFFS_FOR_A_GRAPH:
+        return []
+    try:
+        blocks = explain(game, "graph", **_chosen(form, "board", "player")).document().blocks
+    except InputError:  # Neither player is left with two strategies.
+        return []
+    opening = blocks[0]
+    for before, block in pairwise(blocks):
+        if isinstance(before, Heading):
+            opening = block
+        if isinstance(block, Figure):
+            return [Heading("Graph"), opening, block]
+    return []
+
+
+def _written_by(write: Callable[..., Any]) -> Callable[[Game, Form], Document]:
+    def view(game: Game, form: Form) -> Document:
+        options = _chosen(form, "method", "board", "player", "assume")
+        document: Document = write(game, **options).document()
+        return document
+
+    return view
+
+
+def _chosen(form: Form, *names: str) -> dict[str, Any]:
+    return {name: text for name in names if (text := text_in(form, name))}
+
+
+def _html(document: Document) -> str:
+    """The page's policy forbids inline style, so it links the sheet and applies `data-style`."""
+    html = re.sub("<style>.*?</style>", "", render.render(document, "html", True), flags=re.DOTALL)
+    return re.sub(r'(<\w[^<>]*) style="', r'\1 data-style="', html)
+
+
+_VIEWS = {"answer": _answer, "working": _written_by(explain), "scheme": _written_by(mark_scheme)}
+_JOBS: dict[str, Callable[[Form], Form | bytes]] = {
+    "show": _show,
+    "download": _download,
+    "read": _read,
+    "question": _question,
+    "mark": _mark,
+}

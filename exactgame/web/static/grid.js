@@ -1,0 +1,158 @@
+// The editable table. Row 0 and column 0 of `inputs` hold the labels; the corner is null.
+
+import { $, make } from "./common.js";
+
+export const MOST_PAYOFFS = 10000;
+const MOST_COLUMNS_BESIDE_RESULTS = 6;
+const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+export class Grid {
+  /** `on` has `reshaping` and `changed`, called around each change of shape, and `table(text)`. */
+  constructor(table, on) {
+    Object.assign(this, { table, on, inputs: [] });
+    table.addEventListener("keydown", (event) => this.#move(event));
+    table.addEventListener("paste", (event) => this.#paste(event));
+    table.addEventListener("input", ({ target }) => widen(target));
+    table.addEventListener("focusin", ({ target }) => target.select?.());
+  }
+
+  get value() {
+    const [header, ...body] = this.#texts();
+    return {
+      cells: body.map((row) => row.slice(1)),
+      rows: body.map((row) => row[0]),
+      columns: header.slice(1),
+    };
+  }
+
+  set value({ cells, rows, columns }) {
+    const header = ["", ...cells[0].map((_, j) => columns[j] ?? "")];
+    this.#draw([header, ...cells.map((row, i) => [rows[i] ?? "", ...row])]);
+  }
+
+  addRow() {
+    this.#reshape((texts) => texts.push([nextLabel(texts.map((row) => row[0]))]));
+    this.inputs.at(-1)[1].focus();
+  }
+
+  addColumn() {
+    this.#reshape(([header]) => header.push(nextLabel(header)));
+    this.inputs[1].at(-1).focus();
+  }
+
+  /** Puts a message under the payoff at [i, j], counted from 0, and returns that input. */
+  showError([i, j], message) {
+    const input = this.inputs[i + 1][j + 1];
+    const words = make("p", { id: "cell-error", className: "problem", role: "alert" }, message);
+    const colSpan = this.inputs[0].length + 1;
+    input.closest("tr").after(make("tr", {}, make("td", { colSpan }, words)));
+    input.ariaInvalid = "true";
+    input.setAttribute("aria-describedby", words.id);
+    return input;
+  }
+
+  clearError() {
+    $("cell-error")?.closest("tr").remove();
+    const input = this.table.querySelector("[aria-invalid]");
+    for (const name of ["aria-invalid", "aria-describedby"]) input?.removeAttribute(name);
+  }
+
+  #texts() {
+    return this.inputs.map((row) => row.map((input) => input?.value ?? ""));
+  }
+
+  #reshape(change) {
+    this.on.reshaping();
+    const texts = this.#texts();
+    change(texts);
+    this.#draw(texts);
+    this.on.changed();
+  }
+
+  #draw(texts) {
+    const width = Math.max(...texts.map((row) => row.length));
+    this.inputs = texts.map((row, i) =>
+      Array.from({ length: width }, (_, j) => (i || j ? field(row[j] ?? "", i, j) : null)),
+    );
+    const remover = (side, place, count, change) => {
+      if (!place) return make("td");
+      const title = `Remove ${side} ${place}`;
+      const onclick = () => {
+        this.#reshape(change);
+        $(`add-${side}`).focus();
+      };
+      const button = { type: "button", title, ariaLabel: title, disabled: count < 3, onclick };
+      return make("td", { className: "remove" }, make("button", button, "×"));
+    };
+    const rows = this.inputs.map((row, i) => {
+      const cells = row.map((input, j) => make(i && j ? "td" : "th", {}, input ?? ""));
+      return make("tr", {}, ...cells, remover("row", i, texts.length, (all) => all.splice(i, 1)));
+    });
+    const foot = this.inputs[0].map((_, j) =>
+      remover("column", j, width, (all) => all.forEach((row) => row.splice(j, 1))),
+    );
+    this.table.replaceChildren(make("tbody", {}, ...rows, make("tr", {}, ...foot)));
+    this.table.classList.toggle("wide", width - 1 > MOST_COLUMNS_BESIDE_RESULTS);
+  }
+
+  /** Left and right move the caret first, unless the whole text is selected, as on arrival. */
+  #move(event) {
+    const { key, target } = event;
+    if (!MOVES[key] || !target.place || event.shiftKey || event.altKey || event.metaKey) return;
+    const [down, right] = MOVES[key];
+    if (right < 0 && target.selectionStart > 0) return;
+    if (right > 0 && target.selectionEnd < target.value.length) return;
+    const next = this.inputs[target.place[0] + down]?.[target.place[1] + right];
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  }
+
+  /** One row or column of cells is filled in from here. A whole table is the server's to read. */
+  #paste(event) {
+    if (!event.target.place) return;
+    const [i, j] = event.target.place;
+    const text = event.clipboardData.getData("text/plain");
+    const lines = text.trimEnd().split(/\r\n?|\n/);
+    const isRow = lines.length === 1 && text.includes("\t");
+    const parting = i && j ? /[\t,;&|[]|\S +\S/ : /[\t,;&|]|\d +[-−]?\d/;
+    const isColumn = lines.length > 1 && !parting.test(text);
+    const isTable = lines.length > 1 || (i && j ? /[;&]|\[\[/ : /\d\s*;|\\\\|\[\[/).test(text);
+    if (!isRow && !isTable) return;
+    event.preventDefault();
+    const cells = isRow ? lines[0].split("\t") : lines;
+    const size = cells.length * (isRow ? this.inputs : this.inputs[0]).length;
+    if (!(isRow || isColumn) || size > MOST_PAYOFFS) return this.on.table(text);
+    this.#reshape((texts) =>
+      cells.forEach((cell, k) => {
+        (texts[isRow ? i : i + k] ??= [])[isRow ? j + k : j] = cell.trim();
+      }),
+    );
+    this.inputs[i][j].focus();
+  }
+}
+
+function field(value, i, j) {
+  const label = i ? `Label of row ${i}` : `Label of column ${j}`;
+  const input = make("input", {
+    value,
+    size: 1,
+    place: [i, j],
+    ariaLabel: i && j ? `Row ${i}, column ${j}` : label,
+    placeholder: i && j ? "" : i ? `R${i}` : `C${j}`,
+    spellcheck: false,
+    autocapitalize: "off",
+  });
+  widen(input);
+  return input;
+}
+
+function widen(input) {
+  input.style.setProperty("--letters", Math.min(input.value.length, 24));
+}
+
+/** After B comes C. Otherwise blank, which stands for R3 or C3. */
+function nextLabel(labels) {
+  const next = String.fromCharCode(labels.at(-1).charCodeAt(0) + 1);
+  return /^[A-Y]$/.test(labels.at(-1)) && !labels.includes(next) ? next : "";
+}

@@ -1,0 +1,260 @@
+"""The routes through Flask's client, with the jobs done in this process."""
+
+import io
+import re
+import shutil
+import zipfile
+from typing import get_args
+
+import pytest
+
+import exactgame as eg
+from exactgame.methods import BOARDS, Method, Whose
+from exactgame.web import jobs
+from exactgame.web.app import MOST_MEGABYTES, create_app
+from tests.web.serving import form
+
+
+class InProcess:
+    asked = 0
+
+    def ask(self, job, request, abandoned):
+        self.asked += 1
+        return jobs.answer(job, request)
+
+
+@pytest.fixture
+def workers():
+    return InProcess()
+
+
+@pytest.fixture
+def client(workers):
+    return create_app(workers).test_client()
+
+
+def words(html):
+    """The text of some HTML, with fractions as 2/3."""
+    html = re.sub(r"<mfrac><mrow>(.*?)</mrow>", r"\1/", html)
+    return re.sub(r"<[^>]*>", "", html)
+
+
+def shown(client, *matrix, **settings):
+    response = client.post("/api/show", json=form(*matrix, **settings))
+    assert response.status_code == 200, response.json
+    return response.json["html"]
+
+
+def upload(client, data, **options):
+    kind = "application/octet-stream"
+    return client.post("/api/read", data=data, content_type=kind, query_string=options)
+
+
+def test_the_answer_has_the_value_the_strategies_and_the_graph(client):
+    html = shown(client, grid={"rows": ["A", "B"], "players": ["Ann", " "]})
+    assert "The value of the game to Ann is 0" in words(html)
+    assert "Ann should play A with probability 2/3" in words(html)
+    assert "Column should play" in words(html)
+    assert "Let Ann play A with probability p" in words(html)
+    assert html.count("<svg") == 1
+
+
+@pytest.mark.parametrize("matrix", ["1 2; 0 3", "0 -1 1; 1 0 -1; -1 1 0", "7"])
+def test_a_game_with_no_graph_is_still_answered(client, matrix):
+    html = shown(client, matrix)
+    assert "value of the game" in html
+    assert "<svg" not in html
+
+
+@pytest.mark.parametrize(("view", "write"), [("working", eg.explain), ("scheme", eg.mark_scheme)])
+def test_the_page_shows_and_downloads_what_the_package_writes(client, view, write):
+    options = {"method": "simplex", "board": "edexcel", "player": "row"}
+    result = write([[2, 1, -1], [-3, -2, 2]], **options)
+    html = shown(client, view=view, **options)
+    assert words(html).split() == words(result.html(True).partition("</style>")[2]).split()
+    assert not re.search(r"<style|\sstyle=", html)
+    latex = client.post("/api/download", json=form(view=view, format="tex", **options))
+    assert latex.text.strip() == result.latex().strip()
+
+
+def test_pdf_downloads(client):
+    assert client.post("/api/download", json=form(format="pdf")).data.startswith(b"%PDF")
+
+
+@pytest.mark.tools
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is absent")
+def test_word_downloads(client):
+    data = client.post("/api/download", json=form(view="scheme", format="docx")).data
+    assert b"M1" in zipfile.ZipFile(io.BytesIO(data)).read("word/document.xml")
+
+
+@pytest.mark.parametrize("view", ["answer", "working", "scheme"])
+def test_unknown_entries_and_assumptions(client, view):
+    free = shown(client, "k 2; 1 3", view=view)
+    assumed = shown(client, "k 2; 1 3", view=view, assume="k > 5")
+    assert "<mi>k</mi>" in assumed
+    assert len(assumed) < len(free)
+
+
+def test_a_constant_sum_gives_both_values(client):
+    assert "and to Column 15/2" in words(shown(client, "4 1; 2 3", grid={"total": "10"}))
+
+
+def test_the_menus_offer_every_choice(client):
+    page = client.get("/").text
+    for name, choices in (
+        ("board", BOARDS),
+        ("method", get_args(Method)),
+        ("player", get_args(Whose)),
+    ):
+        menu = re.search(f'<select name="{name}">.*?</select>', page, re.DOTALL)[0]
+        assert sorted(re.findall('value="(.*?)"', menu)) == sorted(choices)
+
+
+@pytest.mark.parametrize(("text", "problem"), [("1/0", "zero"), (" ", "blank"), ("two", "two")])
+def test_an_error_names_its_cell(client, text, problem):
+    response = client.post("/api/show", json=form([["1", "2", "3"], ["4", "5", text]]))
+    assert (response.status_code, response.json["cell"]) == (400, [1, 2])
+    assert problem in response.json["error"]
+
+
+def test_labels_stay_text(client):
+    label = '<img src=x> style="a"'
+    for view in ("answer", "working", "scheme"):
+        html = shown(client, view=view, grid={"rows": [label, "B"], "players": [label, "C"]})
+        assert "<img" not in html
+        assert '&lt;img src=x&gt; style="a"' in html
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\tX\tY\r\nA\t1\t-0.5\r\nB\t0\t2\r\n",
+        r"\begin{tabular}{c|cc} & X & Y \\ A & 1 & $-\frac12$ \\ B & 0 & 2 \end{tabular}",
+        "| | X | Y |\n|-|-|-|\n| A | 1 | −1/2 |\n| B | 0 | 2 |",
+    ],
+)
+def test_a_pasted_table_fills_the_grid(client, text):
+    game = client.post("/api/read", json={"text": text}).json["game"]
+    assert game["cells"] == [["1", "-1/2"], ["0", "2"]]
+    assert (game["rows"], game["columns"]) == (["A", "B"], ["X", "Y"])
+
+
+def test_what_is_read_into_the_grid_reads_back_as_the_same_game(client):
+    from exactgame.readers import read_text
+    from exactgame.web.forms import game_of
+
+    text = "2k-1\tk^2/3\t1/(k+1)\nsqrt(2)/2\t\\alpha\t3a_1\n55%\t1e-3\t1-sqrt(3)"
+    assert game_of(client.post("/api/read", json={"text": text}).json) == read_text(text)
+
+
+def test_an_upload_takes_the_reading_options(client):
+    data = "1,2\n3,4\n\n\n5,6,7\n8,9,0\n".encode("utf-16")
+    assert "--table" in upload(client, data, name="two.csv").json["error"]
+    game = upload(client, data, name="two.csv", table="2", payoffs_to="column").json["game"]
+    assert game["cells"] == [["-5", "-6", "-7"], ["-8", "-9", "0"]]
+
+
+def test_neither_typed_text_nor_a_file_name_is_a_path(client, tmp_path):
+    (path := tmp_path / "game.csv").write_text("71,72\n73,74\n")
+    assert client.post("/api/read", json={"text": str(path)}).status_code == 400
+    assert upload(client, b"", name=str(path)).status_code == 400
+    assert upload(client, b"1,2\n3,4", name=str(path)).json["game"]["cells"][0] == ["1", "2"]
+
+
+def test_practice_accepts_the_solution_and_diagnoses_a_slip(client):
+    question = client.post("/api/question", json={"size": "2x3", "method": "graph"}).json
+    solution = eg.solve(question["game"]["cells"])
+    assert eg.explain(solution.game).route.method != "saddle"
+    right = {
+        "game": question["game"],
+        "row": [str(p) for p in solution.row],
+        "column": [str(q or "") for q in solution.column],
+        "value": str(solution.value),
+    }
+    assert client.post("/api/mark", json=right).json["correct"] is True
+    wrong = client.post("/api/mark", json=right | {"value": str(solution.value + 1)}).json
+    assert wrong["correct"] is False
+    assert "value" in wrong["html"]
+
+
+def test_every_kind_of_question_on_the_menu_can_be_set(client):
+    kinds = re.findall(r'value="(\dx\d) ([\w-]+)"', client.get("/").text)
+    assert kinds
+    for size, method in kinds:
+        game = client.post("/api/question", json={"size": size, "method": method}).json["game"]
+        assert f"{len(game['rows'])}x{len(game['columns'])}" == size
+    like = client.post("/api/question", json=form()).json["game"]
+    assert len(like["columns"]) == 3
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "rebound.test"},
+        {"Host": "localhost.rebound.test:8329"},
+        {"Origin": "http://localhost:9999"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+        {"Content-Type": "text/plain"},
+    ],
+    ids=str,
+)
+def test_other_sites_get_no_work_done(client, workers, headers):
+    body = '{"game": {"cells": [["1"]]}}'
+    json = {"Content-Type": "application/json"}
+    assert client.post("/api/show", data=body, headers=json | headers).status_code in (
+        400,
+        403,
+        415,
+    )
+    assert workers.asked == 0
+    assert client.post("/api/show", data=body, headers=json).status_code == 200
+
+
+def test_the_page_checks_its_host_and_carries_a_strict_policy(client):
+    assert client.get("/", headers={"Host": "rebound.test"}).status_code == 400
+    policy = client.get("/").headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+
+
+def test_size_is_capped(client, workers):
+    response = upload(client, b"1" * (MOST_MEGABYTES * 2**20 + 1))
+    assert (response.status_code, workers.asked) == (413, 0)
+    assert "10 MB" in response.json["error"]
+    assert "10,000" in client.post("/api/show", json=form([["1"] * 101] * 100)).json["error"]
+    assert "10,000" in upload(client, (b"1," * 100 + b"2\n") * 100, name="a.csv").json["error"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "[]",
+        "[" * 100_000,
+        '{"game": ' + "[" * 900 + "]" * 900 + "}",
+        '{"game": {"cells": []}}',
+        '{"game": {"cells": [[1]]}}',
+        '{"game": {"cells": [["1"], []]}}',
+        '{"game": {"cells": [["1"]], "rows": ["A", "B"]}}',
+        '{"game": {"cells": [["1"]], "players": []}}',
+        '{"game": {"cells": [["1"]]}, "view": "x"}',
+        '{"game": {"cells": [["1"]]}, "view": "working", "board": 3}',
+    ],
+    ids=lambda body: body[:60],
+)
+def test_a_malformed_request_gets_a_message(client, body):
+    response = client.post("/api/show", data=body, content_type="application/json")
+    assert response.status_code == 400
+    assert response.json["error"]
+
+
+def test_a_fault_of_ours_shows_no_traceback(client, monkeypatch):
+    monkeypatch.setattr(jobs, "solve", lambda game: 1 / 0)
+    response = client.post("/api/show", json=form())
+    assert response.status_code == 500
+    assert response.json == {
+        "error": "exactgame has a fault here (ZeroDivisionError). Your game is still here."
+    }
