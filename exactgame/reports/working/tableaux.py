@@ -26,9 +26,11 @@ _CONDENSED_RULE = (
     "by the pivot, and the rest of its column by minus the pivot. Replace the pivot by its "
     "reciprocal, and exchange the two labels."
 )
-_FULL_RULE = (
-    "Divide the pivot's row by the pivot. Then add multiples of this new row to the others, to "
-    "clear the rest of the pivot's column."
+_FULL_RULE = line(
+    "Call the rows of the tableau ",
+    Math(Symbol("R1"), ",", Symbol("R2"), ",", "…"),
+    " from the top. Divide the pivot's row by the pivot. Then add multiples of this new row to "
+    "the others, to clear the rest of the pivot's column.",
 )
 
 
@@ -110,10 +112,10 @@ def operations(programme: steps.Programme, pivot: Pivot) -> list[Math]:
 
 def place_of(programme: steps.Programme, pivot: Pivot, row: int, column: int) -> Line:
     """A cell of the tableau that `pivot` starts from: row r, column V."""
-    leaving, entering = symbols(pivot_names(programme, pivot.before, row, column))
-    if programme.style.basic_heading is None:
-        leaving = _row_symbol(layout(programme, pivot.before).rows[row])
-    return line("row ", Math(leaving), ", column ", Math(entering))
+    leaving, entering = map(Math, symbols(pivot_names(programme, pivot.before, row, column)))
+    if programme.style.basic_heading is None:  # Rows have no labels, so they are counted.
+        leaving = Math(layout(programme, pivot.before).rows[row] + 1)
+    return line("row ", leaving, ", column ", entering)
 
 
 def pivot_chosen(programme: steps.Programme, pivot: Pivot) -> Paragraph:
@@ -133,21 +135,22 @@ def pivot_chosen(programme: steps.Programme, pivot: Pivot) -> Paragraph:
     printed = layout(programme, before)
     order, found = printed.columns if dual else printed.rows, ratios(programme, pivot)
     thetas = [found[place] for place in sorted(found, key=order.__getitem__)]
-    least = min(thetas)
-    outcome = line(". The least is ", Math(least), ", so the pivot is ")
-    if len(thetas) == 1:
-        outcome = line(" only, so the pivot is ")
-    elif thetas.count(least) > 1:
-        outcome = line(
-            ". The least, ", Math(least), ", is a tie, so there is a choice of pivot: take "
-        )
     return Paragraph(
-        line(first, Math(cost), where, f". {rule} gives "),
-        listed([Math(THETA, "=", thetas[0]), *map(Math, thetas[1:])]),
-        line(outcome, "the ", Math(before.entry(pivot.row, pivot.column)), " in "),
+        line(first, Math(cost), where, f". {rule} gives ", _ratio_test(thetas)),
+        line(" the ", Math(before.entry(pivot.row, pivot.column)), " in "),
         place_of(programme, pivot, pivot.row, pivot.column),
         ".",
     )
+
+
+def _ratio_test(thetas: list[Rational]) -> Line:
+    first, least = Math(THETA, "=", thetas[0]), min(thetas)
+    if len(thetas) == 1:
+        return line(first, " only, so the pivot is")
+    if len(set(thetas)) == 1:
+        return line(first, " each time, so there is a choice of pivot: take")
+    outcome = ", so the pivot is" if thetas.count(least) == 1 else ", which is tied: take"
+    return line(listed([first, *map(Math, thetas[1:])]), ". The least is ", Math(least), outcome)
 
 
 def _where_negative(programme: steps.Programme, tableau: Tableau) -> str:
