@@ -1,25 +1,22 @@
-"""The one layout of a figure, in points from the top left. TikZ and SVG only spell it."""
+"""What a drawing is made of, in points from the top left, and the geometry of its labels."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise
-from math import hypot
+from itertools import count
 from typing import Literal
 
-from exactgame.document import Figure, Line, Math, Text
-from exactgame.render.frame import Place, Trace, bar_ranks, share, spread, ticks, traces, within
+from exactgame.document import Line, Math, Text
+from exactgame.render.frame import Place
 from exactgame.render.plain import ems, line_text, runs
 from exactgame.scalars import abbreviated
 
 TYPE_SIZE = 9
 LEADING = 12.0
 # Dark enough for white paper, and light enough for a dark screen.
-COLOURS = ("2B7BC4", "D9622B", "2E9B57", "A45CC4", "B8860B", "1B9AA6", "D6457F", "7F7F7F")
-_TICK = 3
-_LONGEST_LABEL = 110
+COLOURS = ("2B7BC4", "D9622B", "2E9B57", "A45CC4", "B8860B", "7F7F7F", "D6457F", "1B9AA6")
 
 Anchor = Literal["start", "middle", "end"]
 
@@ -52,7 +49,7 @@ class Label:
     series: int | None = None
 
     def box(self) -> tuple[Place, Place]:
-        (x, y), width = self.place, _width(self.content)
+        (x, y), width = self.place, line_width(self.content)
         left = x - width * {"start": 0, "middle": 0.5, "end": 1}[self.anchor]
         return (left, y - LEADING / 2), (left + width, y + LEADING / 2)
 
@@ -73,183 +70,7 @@ class Drawing:
         return self.high[0] - self.low[0], self.high[1] - self.low[1]
 
 
-def draw(figure: Figure, room: float) -> Drawing:
-    """Aim for a width of `room`. Labels that need more get it, and the renderer scales down."""
-    sheet = _Sheet(figure, room)
-    sheet.y_axis()
-    sheet.x_axis()
-    sheet.shapes()
-    sheet.end_labels()
-    sheet.legend()
-    sheet.inner_labels()
-    corners = [corner for item in sheet.items for corner in _corners(item)]
-    xs, ys = zip(*corners, strict=True)
-    return Drawing(tuple(sheet.items), (min(xs) - 4, min(ys) - 2), (max(xs) + 4, max(ys) + 2))
-
-
-class _Sheet:
-    """A drawing in progress. The axes enclose (0, 0) to (width, height)."""
-
-    def __init__(self, figure: Figure, room: float) -> None:
-        self.figure = figure
-        self.items: list[Item] = []
-        self.traces = traces(figure)
-        self.ranks = bar_ranks(self.traces)
-        longest = min(_LONGEST_LABEL, 0.35 * room)
-        self.names = [(y, _wrapped(name, 1.3 * longest)) for y, name in ticks(figure.y, 9)[::-1]]
-        ends = [trace for trace in self.traces if trace.label and trace.ends_at_the_right]
-        ends.sort(key=lambda trace: (-trace.end[1], -trace.parts[-1][-2][1]))
-        self.ends = [(trace, _wrapped(trace.label, longest)) for trace in ends]
-        self.name_width = _widest([lines for _, lines in self.names]) + _TICK + 3
-        margins = self.name_width * (1 + figure.right_axis) + 8
-        margins += _widest([lines for _, lines in self.ends]) + 12 * bool(ends)
-        self.width = max(110, min(room - margins, 200 if figure.right_axis else 340))
-        tallest = max((len(lines) for _, lines in self.names), default=1)
-        self.height = max(
-            LEADING * (len(self.names) + 1) * (1.5 if len(self.names) < 20 else 1)
-            if self.ranks
-            else min(180, 0.95 * self.width),
-            LEADING * tallest * (len(self.names) + 1),
-            LEADING * sum(len(lines) for _, lines in self.ends),
-        )
-
-    def at(self, place: Place) -> Place:
-        return place[0] * self.width, (1 - place[1]) * self.height
-
-    def write(
-        self, lines: Sequence[Line], place: Place, anchor: Anchor, series: int | None = None
-    ) -> None:
-        self.items += _stacked(lines, place, anchor, series)
-
-    def bottom(self) -> float:
-        return max(y for item in self.items for _, y in _corners(item))
-
-    def y_axis(self) -> None:
-        wanted = [self.at((0, y))[1] for y, _ in self.names]
-        heights = self.spread(wanted, [lines for _, lines in self.names])
-        for y, near, (_, lines) in zip(wanted, heights, self.names, strict=True):
-            self.items.append(Stroke(((0, y), (self.width, y)), 0.4, faint=True))
-            self.items.append(Stroke(((-_TICK, near), (0, y))))
-            self.write(lines, (-_TICK - 3, near), "end")
-            if self.figure.right_axis:
-                self.items.append(Stroke(((self.width, y), (self.width + _TICK, near))))
-                self.write(lines, (self.width + _TICK + 3, near), "start")
-        for x in (0, self.width)[: 1 + self.figure.right_axis]:
-            self.items.append(Stroke(((x, 0), (x, self.height))))
-        if self.figure.y.ticks is None and 0 < (zero := share(self.figure.y, 0)) < 1:
-            self.items.append(Stroke((self.at((0, zero)), self.at((1, zero))), 0.4))
-        title = _wrapped(self.figure.y.title, self.width + self.name_width)
-        self.write(title, (-min(self.name_width, 24), -LEADING * (len(title) + 1) / 2 - 2), "start")
-
-    def x_axis(self) -> None:
-        """A tick's label drops to a lower tier where it would meet its neighbour."""
-        self.items.append(Stroke(((0, self.height), (self.width, self.height))))
-        reached: list[float] = []
-        for part, name in ticks(self.figure.x, max(5, int(self.width // 40))):
-            x, half = part * self.width, _width(_shortened(name)) / 2
-            tier = next((n for n, end in enumerate(reached) if end + 2 < x - half), len(reached))
-            reached[tier : tier + 1] = [x + half]
-            self.items.append(Stroke(((x, self.height), (x, self.height + _TICK))))
-            self.write(
-                [_shortened(name)], (x, self.height + _TICK + LEADING * (tier + 0.6)), "middle"
-            )
-        title = _wrapped(self.figure.x.title, self.width)
-        self.write(title, (self.width / 2, self.bottom() + LEADING * len(title) / 2 + 1), "middle")
-
-    def shapes(self) -> None:
-        """Thick strokes cover thin ones; then come the black boundary and the dots."""
-        radius = 3.0 if sum(trace.style == "dot" for trace in self.traces) < 30 else 1.6
-        marks = [
-            self.mark(trace, tuple(map(self.at, part)), radius)
-            for trace in self.traces
-            for part in trace.parts
-        ]
-        self.items += sorted(marks, key=_layer)
-
-    def mark(self, trace: Trace, points: tuple[Place, ...], radius: float) -> Stroke | Disc:
-        series = self.colour(trace)
-        if trace.style == "dot":
-            return Disc(points[0], radius, series)
-        if trace.style != "bar":
-            width = 2.0 if trace.style == "bold" else 0.9
-            return Stroke(points, width, series, trace.style == "dashed")
-        (x, y), (far_x, far_y) = points[0], points[-1]
-        if hypot(far_x - x, far_y - y) < 2.5:
-            points = ((x - 1.25, y), (x + 1.25, y))
-        width = 8.5 - 6.5 * (len(self.ranks) - 1 - self.ranks[trace.series]) / max(
-            1, len(self.ranks) - 1
-        )
-        return Stroke(points, width, series)
-
-    def colour(self, trace: Trace) -> int | None:
-        """Where no legend explains them, a boundary and the points on it are in black."""
-        explained = any(series == trace.series for series, _ in self.figure.legend)
-        stressed = trace.style == "dot" or (trace.style == "bold" and not trace.label)
-        return None if stressed and not explained else trace.series
-
-    def spread(self, wanted: Sequence[float], labels: Sequence[Sequence[Line]]) -> list[float]:
-        sizes = [LEADING * len(lines) for lines in labels]
-        return spread(wanted, sizes, -LEADING / 2, self.height + LEADING / 2)
-
-    def end_labels(self) -> None:
-        wanted = [self.at(trace.end)[1] for trace, _ in self.ends]
-        heights = self.spread(wanted, [lines for _, lines in self.ends])
-        x = self.width + (self.name_width if self.figure.right_axis else 0) + 1
-        for y, near, (trace, lines) in zip(wanted, heights, self.ends, strict=True):
-            self.items.append(Stroke(((x, y), (x + 9, near)), 0.5, trace.series))
-            self.write(lines, (x + 11, near), "start", trace.series)
-
-    def legend(self) -> None:
-        x, y = 0.0, self.bottom() + LEADING * 0.8
-        for series, name in self.figure.legend:
-            lines = _wrapped(name, self.width - 18)
-            if x and x + 18 + _widest([lines]) > self.width:
-                x, y = 0, self.bottom() + LEADING / 2
-            examples = (trace for trace in self.traces if trace.series == series)
-            example = next(examples, Trace((), (), "dot", series))
-            start = x + 7 * (example.style == "dot")
-            self.items.append(self.mark(example, ((start, y), (x + 14, y)), 2.6))
-            self.write(lines, (x + 18, y + LEADING * (len(lines) - 1) / 2), "start")
-            x += 18 + _widest([lines]) + 10
-
-    def inner_labels(self) -> None:
-        """Each takes the nearest free place that the fewest lines and dots run through."""
-        waiting = [trace for trace in self.traces if trace.label and not trace.ends_at_the_right]
-        segments = [
-            segment
-            for item in (self.items if waiting else [])
-            if not isinstance(item, Label) and not (isinstance(item, Stroke) and item.faint)
-            for segment in pairwise(_corners(item))
-        ]
-        taken = [item.box() for item in self.items if isinstance(item, Label)]
-        for trace in waiting:
-            point, lines = self.at(trace.end), _wrapped(trace.label, _LONGEST_LABEL)
-            size = _widest([lines]), LEADING * len(lines)
-            low, high = min(
-                _free_boxes(point, size, taken), key=lambda box: self.cost(point, box, segments)
-            )
-            taken.append((low, high))
-            centre = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2
-            self.write(lines, centre, "middle", self.colour(trace))
-            if hypot(*_gap(point, (low, high))) > 9:
-                dx, dy = _gap(point, (low, high))
-                self.items.append(Stroke((point, (point[0] + dx, point[1] + dy)), 0.3))
-
-    def cost(
-        self, point: Place, box: tuple[Place, Place], segments: list[tuple[Place, Place]]
-    ) -> float:
-        (left, top), (right, bottom) = box
-        outside = left < 0 or top < -LEADING or right > self.width or bottom > self.height
-        crossings = sum(within(start, end, *box) is not None for start, end in segments)
-        return hypot(*_gap(point, box)) + 40 * min(crossings, 3) + 50 * outside
-
-
-def _layer(mark: Stroke | Disc) -> tuple[bool, bool, float]:
-    width = 0 if isinstance(mark, Disc) else mark.width
-    return isinstance(mark, Disc), mark.series is None, width
-
-
-def _free_boxes(
+def free_boxes(
     point: Place, size: Place, taken: Sequence[tuple[Place, Place]]
 ) -> Iterator[tuple[Place, Place]]:
     """Boxes in widening rings round `point`; the rings go on until one is free."""
@@ -268,45 +89,43 @@ def _free_boxes(
                 yield (left, top), (right, bottom)
 
 
-def _gap(point: Place, box: tuple[Place, Place]) -> Place:
+def gap(point: Place, box: tuple[Place, Place]) -> Place:
     """From `point` to the nearest part of `box`."""
     dx, dy = (min(max(at, low), high) - at for at, low, high in zip(point, *box, strict=True))
     return dx, dy
 
 
-def _corners(item: Item) -> tuple[Place, ...]:
+def corners_of(item: Item) -> tuple[Place, ...]:
     if isinstance(item, Disc):
         x, y = item.centre
         return (x - item.radius, y - item.radius), (x + item.radius, y + item.radius)
     return item.points if isinstance(item, Stroke) else item.box()
 
 
-def _width(content: Line) -> float:
+def line_width(content: Line) -> float:
     return TYPE_SIZE * ems(line_text(content))
 
 
-def _widest(labels: Sequence[Sequence[Line]]) -> float:
-    return max((_width(content) for lines in labels for content in lines), default=0)
+def widest(labels: Sequence[Sequence[Line]]) -> float:
+    return max((line_width(content) for lines in labels for content in lines), default=0)
 
 
-def _stacked(
-    lines: Sequence[Line], place: Place, anchor: Anchor, series: int | None
-) -> list[Label]:
+def stacked(lines: Sequence[Line], place: Place, anchor: Anchor, series: int | None) -> list[Label]:
     top = place[1] - LEADING * (len(lines) - 1) / 2
     return [
         Label((place[0], top + LEADING * n), text, anchor, series) for n, text in enumerate(lines)
     ]
 
 
-def _shortened(content: Line) -> Line:
+def shortened(content: Line) -> Line:
     """A picture has no room for a number of hundreds of digits."""
     text = line_text(content)
     return content if abbreviated(text) == text else (abbreviated(text),)
 
 
-def _wrapped(content: Line, room: float) -> list[Line]:
+def wrapped(content: Line, room: float) -> list[Line]:
     lines: list[list[Text | Math]] = [[]]
-    for run in runs(_shortened(content)):
+    for run in runs(shortened(content)):
         parts: Sequence[Text | Math] = [run]
         if isinstance(run, Text):
             parts = [Text(word, run.style) for word in re.findall(" *[^ ]{1,20} *| +", run.words)]

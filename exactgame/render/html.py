@@ -19,8 +19,8 @@ from exactgame.document import (
     Space,
     Table,
 )
-from exactgame.render.drawing import draw
 from exactgame.render.formula import COMMA, Atom, Row, is_long, shape
+from exactgame.render.layout import draw
 from exactgame.render.mathml import mathml
 from exactgame.render.plain import harmless, line_text, row_text, runs
 from exactgame.render.svg import svg

@@ -15,7 +15,8 @@ from exactgame.document import (
     Space,
     Table,
 )
-from exactgame.render.drawing import COLOURS, TYPE_SIZE, Disc, Item, Stroke, draw
+from exactgame.render.drawing import COLOURS, TYPE_SIZE, Disc, Item, Stroke
+from exactgame.render.layout import draw
 from exactgame.render.plain import respelt
 from exactgame.render.tables import (
     EM,

@@ -21,7 +21,7 @@ from exactgame.document import (
     Space,
     Table,
 )
-from exactgame.render.drawing import Drawing, draw
+from exactgame.render.drawing import Drawing
 from exactgame.render.formula import (
     Atom,
     Brackets,
@@ -32,8 +32,10 @@ from exactgame.render.formula import (
     Script,
     is_long,
     is_short,
+    is_sum,
     shape,
 )
+from exactgame.render.layout import draw
 from exactgame.render.plain import code_point, harmless, needs_gap, respelt, row_text, runs
 from exactgame.render.svg import svg
 from exactgame.render.tables import (
@@ -233,6 +235,8 @@ def _row(row: Row) -> str:
 
 def _piece(piece: Piece) -> str:
     match piece:
+        case Atom("word", "min" | "max" as name):
+            return name
         case Atom("word", words):
             return f'class("normal", #box(text(font: "{_FONT}", {_words(words)})))'
         case Atom("sign", "−"):
@@ -240,7 +244,8 @@ def _piece(piece: Piece) -> str:
         case Atom(_, text):
             return "\\" + text if text in ",/()[]" else text
         case Fraction(top, bottom):
-            return f"inline(frac({_row(top)}, {_row(bottom)}))"
+            size = "display" if is_sum(top + bottom) else "inline"
+            return f"{size}(frac({_row(top)}, {_row(bottom)}))"
         case Root(inside):
             return f"sqrt({_row(inside)})"
         case Script(base, script, raised):

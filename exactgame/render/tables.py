@@ -74,7 +74,7 @@ def numeric_columns(table: Table) -> list[bool]:
         if isinstance(first, Math):
             return 1 if len(content) == 1 else 0
         words = first if isinstance(first, str) else first.words
-        return 0 if len(words) < 2 else 1 if words.lstrip("−-+≈<> ")[:1].isdigit() else -1
+        return 1 if words.lstrip("−-+≈<> ")[:1].isdigit() else -(len(words) > 1)
 
     body = all_rows(table)[bool(table.header) :] or all_rows(table)
     return [

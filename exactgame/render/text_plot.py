@@ -8,7 +8,7 @@ from exactgame.render.plain import columns, line_text
 from exactgame.scalars import abbreviated
 
 _DOTS = "●○◆◇▲△■□"
-_BARS = "─═█▓▒"
+_BARS = "─═▒█▓"
 _CURVES = {"dashed": "'", "plain": "·", "bold": "#"}
 _ORDER = ["dashed", "plain", "bold", "bar", "dot"]
 
@@ -16,16 +16,15 @@ _ORDER = ["dashed", "plain", "bold", "bar", "dot"]
 def plot(figure: Figure, room: int) -> list[str]:
     """Labels go in the right margin where they fit, and otherwise in a key underneath."""
     shapes = traces(figure)
-    glyphs = _glyphs(shapes)
+    glyphs, ranks = _glyphs(shapes), bar_ranks(shapes)
     ends = [trace for trace in shapes if trace.label and trace.ends_at_the_right]
-    rows, names = _rows(figure, len(ends))
+    rows, names = _rows(figure, len(ends), bool(ranks))
     left = max(map(columns, names.values()), default=0)
     right = min(room // 3, max((columns(_text(trace)) + 1 for trace in ends), default=0))
     width = max(11, min(51, (room - left - right - 4) // 10 * 10 + 1))
     grid = [[" "] * width for _ in rows]
     if figure.y.ticks is None and 0 < (zero := share(figure.y, 0)) < 1:
         grid[_nearest(rows, zero)] = ["─"] * width
-    ranks = bar_ranks(shapes)
     for trace in sorted(shapes, key=lambda t: (_ORDER.index(t.style), ranks.get(t.series, 0))):
         for x, y in _samples(trace, 2 * max(width, len(rows))):
             grid[_nearest(rows, y)][round(x * (width - 1))] = glyphs[trace.style, trace.series]
@@ -53,12 +52,10 @@ def _glyphs(shapes: list[Trace]) -> dict[tuple[str, int], str]:
     )
 
 
-def _rows(figure: Figure, labels: int) -> tuple[list[float], dict[int, str]]:
+def _rows(figure: Figure, labels: int, has_bars: bool) -> tuple[list[float], dict[int, str]]:
     """The height of each row, from the top, and the names of those with a tick."""
     marks: list[Tick] = ticks(figure.y, 8)[::-1]
-    only_bars = all(getattr(item, "style", "bar") in ("bar", "dashed") for item in figure.shapes)
-    has_bars = any(getattr(item, "style", "") == "bar" for item in figure.shapes)
-    if figure.y.ticks and (len(marks) > 12 or (only_bars and has_bars)):
+    if figure.y.ticks and (len(marks) > 12 or has_bars):
         rows = [height for height, _ in marks]
     else:
         gap = min((a[0] - b[0] for a, b in pairwise(marks) if a[0] - b[0] > 0.03), default=1.0)

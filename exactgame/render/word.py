@@ -24,9 +24,9 @@ from exactgame.document import (
     Table,
 )
 from exactgame.errors import InputError
-from exactgame.render.drawing import draw
 from exactgame.render.formula import Row
 from exactgame.render.html import Html, row_groups
+from exactgame.render.layout import draw
 from exactgame.render.mathml import mathml
 from exactgame.render.pdf import png, printable
 from exactgame.render.plain import line_text, respelt
@@ -94,14 +94,15 @@ def _styled(style: str, text: str) -> str:
 
 def _in_type(text: str, scale: float, is_bold: bool) -> str:
     if text and scale < 1:
-        text = f'<span custom-style="Size{int(EM * scale)}">{text}</span>'
+        half_points = int(2 * EM * scale * 0.88)  # With room for a wider font in place of ours.
+        text = f'<span custom-style="Size{half_points}">{text}</span>'
     return f"<strong>{text}</strong>" if text and is_bold else text
 
 
 def _bands(table: Table, room: float) -> list[Band]:
     """Some word processors never shrink an equation, so a table in smaller type is all text."""
-    bands = list(fit(table, room, fractions=1))
-    if all(band.scale == 1 for band in bands):
+    bands = list(fit(table, room, smallest=1, fractions=1))
+    if len(bands) < 2:
         return bands
 
     def as_text(cell: Cell) -> Cell:
@@ -109,7 +110,8 @@ def _bands(table: Table, room: float) -> list[Band]:
         return Cell(line_text(content), marked=cell.marked) if content else cell
 
     rows = tuple(tuple(map(as_text, row)) for row in table.rows)
-    return list(fit(replace(table, header=tuple(map(as_text, table.header)), rows=rows), room))
+    smaller = fit(replace(table, header=tuple(map(as_text, table.header)), rows=rows), room)
+    return min(bands, list(smaller), key=len)
 
 
 class _Word(Html):
@@ -139,7 +141,7 @@ class _Word(Html):
 
     def figure(self, figure: Figure, room: float) -> str:
         drawing = draw(respelt(figure, printable), room * EM)
-        inches = drawing.size[0] * figure_scale(drawing.size, room) / 72
+        inches = drawing.size[0] * figure_scale(drawing.size, room - 0.5) / 72
         source = f"data:image/png;base64,{b64encode(png(drawing)).decode()}"
         name = escape(line_text(figure.caption) or "Graph")
         picture = _styled("Figure", f'<img src="{source}" alt="{name}" width="{inches:.2f}in">')
@@ -152,6 +154,7 @@ class _Word(Html):
 
     def rows(self, band: Band) -> Iterator[str]:
         numeric = numeric_columns(band.table)
+        words = "Compact" if band.table.widths else "Entry"
         is_short = not band.table.widths and band_height(band) <= TALL
         for i, row in enumerate(all_rows(band.table)):
             is_tall = band.wraps and row_height(row, band.widths) > TALL
@@ -160,7 +163,7 @@ class _Word(Html):
             for j, cell in enumerate(row):
                 inside = self.cell(cell, band.widths[j] - PADDING_EMS)
                 if only_line(cell) is not None:
-                    style = "Marked" if cell.marked else "Number" if numeric[j] else "Compact"
+                    style = "Marked" if cell.marked else "Number" if numeric[j] else words
                     inside = _styled(style, _in_type(inside, band.scale, band.is_heading(i, j)))
                 cells.append(f"<td>{inside}</td>")
             yield f"<tr>{''.join(cells)}</tr>"
@@ -189,7 +192,10 @@ class _Word(Html):
         xml = re.sub(
             rf"<w:tr>(?:<w:trPr>(.*?)</w:trPr>)?(<w:tc><w:tcPr ?/>{_STYLE}[^>]*>)?", row, xml
         )
+        xml = re.sub(r'<w:rStyle w:val="Size(\d+)" ?/>(.*?)</', r'\2<w:sz w:val="\1"/></', xml)
         xml = re.sub('<w:jc w:val="left" ?/>', "", xml)
-        xml = re.sub(rf'<w:tcPr ?/>(?={_STYLE}"Number")', f"<w:tcPr>{_MIDDLE}</w:tcPr>", xml)
+        xml = re.sub(
+            rf'<w:tcPr ?/>(?={_STYLE}"(Number|Entry)")', f"<w:tcPr>{_MIDDLE}</w:tcPr>", xml
+        )
         xml = re.sub(rf'<w:tcPr ?/>(?={_STYLE}"Marked")', f"<w:tcPr>{_MARK}{_MIDDLE}</w:tcPr>", xml)
         return re.sub(r"<w:sectPr ?/>|<w:sectPr>.*</w:sectPr>", _A4, xml, flags=re.DOTALL)

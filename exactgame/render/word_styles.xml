@@ -13,6 +13,7 @@
   <w:pPr><w:spacing w:before="40" w:after="40"/></w:pPr></w:style>
 <w:style w:type="paragraph" w:styleId="Number"><w:name w:val="Number"/><w:basedOn w:val="Compact"/><w:qFormat/>
   <w:pPr><w:jc w:val="center"/></w:pPr></w:style>
+<w:style w:type="paragraph" w:styleId="Entry"><w:name w:val="Entry"/><w:basedOn w:val="Compact"/></w:style>
 <w:style w:type="paragraph" w:styleId="Marked"><w:name w:val="Marked"/><w:basedOn w:val="Number"/><w:qFormat/>
   <w:pPr></w:pPr></w:style>
 <w:style w:type="paragraph" w:styleId="Working"><w:name w:val="Working"/><w:basedOn w:val="Compact"/><w:qFormat/>
@@ -36,10 +37,6 @@
 <w:style w:type="paragraph" w:styleId="Ruled"><w:name w:val="Ruled"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:pBdr><w:bottom w:val="single" w:sz="4" w:color="AAAAAA"/><w:between w:val="single" w:sz="4" w:color="AAAAAA"/></w:pBdr>
   <w:spacing w:line="454" w:lineRule="exact"/></w:pPr></w:style>
-<w:style w:type="character" w:styleId="Size7"><w:name w:val="Size7"/><w:rPr><w:sz w:val="14"/></w:rPr></w:style>
-<w:style w:type="character" w:styleId="Size8"><w:name w:val="Size8"/><w:rPr><w:sz w:val="16"/></w:rPr></w:style>
-<w:style w:type="character" w:styleId="Size9"><w:name w:val="Size9"/><w:rPr><w:sz w:val="18"/></w:rPr></w:style>
-<w:style w:type="character" w:styleId="Size10"><w:name w:val="Size10"/><w:rPr><w:sz w:val="20"/></w:rPr></w:style>
 <w:style w:type="table" w:default="1" w:styleId="Table"><w:name w:val="Table"/><w:tblPr>
   <w:tblBorders>
     <w:top w:val="single" w:sz="4" w:color="595959"/>

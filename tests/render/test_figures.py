@@ -6,8 +6,9 @@ from sympy import Rational
 
 from exactgame.document import Axis, Curve, Dot, Figure
 from exactgame.render import plain_text
-from exactgame.render.drawing import Label, Stroke, draw
+from exactgame.render.drawing import Label, Stroke
 from exactgame.render.frame import ticks, traces
+from exactgame.render.layout import draw
 from tests.render.samples import ONE, ZERO, graph, ranges
 
 UNIT = Axis(ZERO, ONE)

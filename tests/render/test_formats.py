@@ -173,7 +173,7 @@ def test_html_stands_alone_and_its_style_is_scoped():
 def test_word_has_equations_pictures_and_borders(extension):
     archive = zipfile.ZipFile(io.BytesIO(to_bytes(EVERYTHING, extension)))
     xml = archive.read("word/document.xml").decode()
-    assert all(part in xml for part in ("<m:f>", "<w:tblHeader", "<w:tcBorders>"))
+    assert all(part in xml for part in ("<m:f>", "<w:sz ", "<w:tblHeader", "<w:tcBorders>"))
     assert 'm:begChr m:val="⇒"' not in xml and 'm:sepChr m:val="⇒"' not in xml
     assert sum(name.endswith(".png") for name in archive.namelist()) == 2
     styles = archive.read("word/styles.xml").decode()
