@@ -46,12 +46,12 @@ def run(
         if chosen is None:
             raise InputError(f"{path}: end the name with one of {' '.join(_FORMATS)}")
         files.refuse_to_replace(path, [game, game.strip()])
-        files.write(path, _written(loaded, chosen, fragment))
+        files.write(path, written(loaded, chosen, fragment))
     if as_json or path is None:
-        print(_written(loaded, "json" if as_json else format or "csv", fragment), end="")
+        print(written(loaded, "json" if as_json else format or "csv", fragment), end="")
 
 
-def _written(game: Game, format: str, fragment: bool) -> str:
+def written(game: Game, format: str, fragment: bool = False) -> str:
     from exactgame import render, writers
 
     data = {"csv": writers.game_csv, "nfg": writers.game_nfg, "json": writers.game_json}

@@ -58,7 +58,7 @@ def is_squashed(row: Row) -> bool:
     """Whether this is a row of payoffs written with the wrong separator."""
     words = re.split(r"[\s,;|]+", row.text[-200:].strip())
     numbers = [kind_of(word) in PAYOFFS for word in words]
-    return sum(numbers) >= 2 and sum(numbers) * 2 >= len(words) and any(numbers[-2:])
+    return sum(numbers) >= 2 and sum(numbers) * 2 + all(numbers[-2:]) > len(words)
 
 
 def _is_letters(row: Row) -> bool:

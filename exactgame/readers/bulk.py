@@ -26,9 +26,9 @@ def plain_matrix(lines: Sequence[str], width: int) -> Matrix | None:
         if not others <= set(b".eE") or ("." in line and (".-" in line or ".+" in line)):
             return None
     try:
-        if others <= set(b".") and len(lines) * width >= _WORTH_NUMPY:
-            if matrix := _machine_integers(lines, width):
-                return matrix
+        suits_numpy = others <= set(b".") and len(lines) * width >= _WORTH_NUMPY
+        if suits_numpy and (matrix := _machine_integers(lines, width)):
+            return matrix
         if not others:
             return Matrix(tuple([tuple(map(int, line.split("\t"))) for line in lines]))
         return _long_decimals(lines)

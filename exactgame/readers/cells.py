@@ -16,12 +16,14 @@ PAIR = re.compile(r"[(\[]([^,;]+)[,;]([^,;]+)[)\]]|([^,]+),([^,]+)")
 
 _PLAIN = re.compile(r"[-+−]?[0-9]*+[.,]?[0-9]++%?")
 _GROUPED = re.compile(r"[-+−]?[0-9]{1,3}(?:[., '][0-9]{3})+(?:[.,][0-9]+)?")
-_ERROR = re.compile(r"(?i)[-+−]?(?:nan|inf|infinity|∞)|n/a|null|#\D.*[!?]|#n/a|err:\d+|=.*\d\)?")
+_ERROR = re.compile(
+    r"(?i)[-+−]?(?:nan|inf|infinity|∞)|n/a|null|#\D.*[!?]|#n/a|err:\d+|=[^\\]*\d\)?"
+)
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _COMMANDS = re.compile(r"sqrt|\\[a-zA-Z]+")
 _CORNER = re.compile(
     r"(?i)(?:strateg(?:y|ies|ie)|names?|labels?|rows?|players?|actions?|moves?|options?|index"
-    r"|pay-?offs?|characters?|decks?|vs\.?|unnamed: 0)|.*\\.*|.+ (?:/|vs\.?) .+"
+    r"|pay-?offs?|characters?|decks?|vs\.?|unnamed: 0)|[^\\]+\\[^\\]+|.+ (?:/|vs\.?) .+"
 )
 _CAPTION = re.compile(
     r"(?i)(?:game|table|matrix|question|q|example|exercise|problem|figure|page|part|player)"
@@ -52,7 +54,7 @@ def kind_of(text: str) -> Kind:
         return Kind.NUMBER
     if _ERROR.fullmatch(text) or is_date(text):
         return Kind.DAMAGED
-    if _LETTERS.search(_COMMANDS.sub("", text)):
+    if " \\ " in text or _LETTERS.search(_COMMANDS.sub("", text)):
         return Kind.WORD
     if (pair := split_pair(text)) and all(kind_of(half) is not Kind.WORD for half in pair):
         return Kind.NUMBER if any(kind_of(half) in PAYOFFS for half in pair) else Kind.WORD

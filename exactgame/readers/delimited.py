@@ -31,7 +31,10 @@ def delimited_grid(text: str, name: str, separator: str | None = None) -> Grid:
     _refuse_oversized(lines, mark, name)
     if mark == " ":
         return Grid(spaced_rows(lines), name, mark)
-    rows = _quoted_rows(lines, mark, name) if '"' in text else (_row(line, mark) for line in lines)
+    if mark == ",":
+        lines = list(map(_with_pairs_quoted, lines))
+    has_quotes = any('"' in line for line in lines)
+    rows = _quoted_rows(lines, mark, name) if has_quotes else (_row(line, mark) for line in lines)
     return Grid([Row() if _is_comment(row) else row for row in rows], name, mark)
 
 
@@ -61,7 +64,9 @@ def _is_tidy(line: str, mark: str) -> bool:
     if mark == " ":
         cells = rejoined(split_at_spaces(start))
     else:
-        cells = [cell.strip() for cell in next(csv.reader([start], delimiter=mark))]
+        guarded = _with_pairs_quoted(start) if mark == "," else start
+        reader = csv.reader([guarded], delimiter=mark, skipinitialspace=True)
+        cells = [cell.strip() for cell in next(reader)]
     cells = cells[:8] if len(start) == len(line) else cells[:-1][:8] or cells
     if len(cells) < 2 or not count_payoffs(cells):
         return False
@@ -78,6 +83,13 @@ def _refuse_oversized(lines: Sequence[str], mark: str, name: str) -> None:
     height = sum(len(line) >= width for line in lines)
     if (height - 1) * (width - 1) > MAX_PAYOFFS:  # A row and a column may be labels.
         refuse_oversized(height, width)
+
+
+def _with_pairs_quoted(line: str) -> str:
+    """The comma in `(3, -3)` does not end a cell."""
+    if ("(" not in line and "[" not in line) or '"' in line:
+        return line
+    return re.sub(r"(?<![^,]) *+([(\[][^()\[\],]++,[^()\[\],]++[)\]]) *+(?![^,])", r'"\1"', line)
 
 
 def _row(line: str, mark: str) -> Row:

@@ -129,6 +129,12 @@ def players_named(block: Block, header: int, corner: str, first_column: int) -> 
     over = set(above[max(first_column, margin + 1) :]) - {""}
     if not over and _indent(above) > margin:
         left, over = set(), left
-    if len(over) != 1 or len(left) > 1 or max(map(len, left | over)) > _LONGEST_NAME:
+    is_title = bool(left) and above.cell(margin + 1) and not is_corner(above.cell(margin))
+    if (
+        (is_title and first_column < margin + 2)
+        or len(over) != 1
+        or len(left) > 1
+        or max(map(len, left | over)) > _LONGEST_NAME
+    ):
         return "", ""
     return next((name for name in left - over if not is_corner(name)), ""), over.pop()

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from exactgame.errors import InputError
 from exactgame.readers.blocks import Block
 from exactgame.readers.cells import (
     NAMES,
@@ -41,6 +42,15 @@ class Table:
 
     def column(self, j: int) -> list[str]:
         return [row.cell(j) for row in self.body]
+
+    def place(self, i: int, j: int) -> str:
+        place = self.grid.place(self.rows[i], self.columns[j])
+        if self.row_labels and self.header:
+            return f"{place} ({quoted(self.row_labels[i])} against {quoted(self.header.cell(j))})"
+        return place
+
+    def error(self, problem: str, i: int, j: int) -> InputError:
+        return InputError(f"{self.place(i, j)}: {problem}", (self.rows[i], self.columns[j]))
 
     def without_first_column(self) -> Table:
         header = None if self.header is None else self.header.after(1)
@@ -132,7 +142,7 @@ def _starts_with_header(table: Table, sides: str | None) -> bool:
     if sides is not None:
         return sides in ("both", "columns")
     if len(table.body) < 2:
-        return False
+        return len(table.body[0]) > 1 and all(map(is_capital, table.body[0].filled()))
     top, side = table.body[0], table.column(0)[1:]
     corner, labels = top[0], top[1:] if kind_of(top[0]) not in PAYOFFS else []
     if not labels:
@@ -186,6 +196,8 @@ def _has_row_labels(table: Table) -> bool:
         return False
     if header and (is_corner(header[0]) or header[1:] == first):
         return True
+    if header is None and all(is_capital(cell) for row in table.body for cell in row):
+        return False
     if kinds[Kind.WORD] + kinds[Kind.LETTER] == len(first):
         return not all(map(is_small_letter, first)) or _are_small_labels(table, first)
     if kinds[Kind.WORD] > max(1, len(first) / 2):

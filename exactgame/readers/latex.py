@@ -29,6 +29,7 @@ _STYLES = re.compile(
     r"|underline|makecell|bf|bfseries|it|small|centering|displaystyle)(?![a-zA-Z])\s*+"
 )
 _SPELLED = {"textbar": "|", "textquotedbl": '"', "textasciigrave": "`", "textasciicircum": "^"}
+_SPELLED |= {"textless": "<", "textgreater": ">"}
 
 
 def latex_grids(text: str, name: str) -> Iterator[tuple[range, Grid]]:

@@ -48,7 +48,8 @@ def _is_margin(table: Table, label: str, margins: str | None, side: str) -> bool
     if margins is None:
         raise InputError(
             f"{table.grid.place(table.rows[-1 if side == 'row' else 0])}: the last {side}, "
-            f"{quoted(label)}, may be a strategy or a summary. Use --margins keep or --margins drop."
+            f"{quoted(label)}, may be a strategy or a summary. "
+            "Use --margins keep or --margins drop."
         )
     return True
 

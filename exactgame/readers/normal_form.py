@@ -76,7 +76,7 @@ class NormalForm:
 def count_profiles(sizes: Sequence[int]) -> int:
     if len(sizes) > 25 or (profiles := math.prod(sizes)) * len(sizes) > 2 * MAX_PAYOFFS:
         raise InputError(
-            f"the game is too large. The limit is 25 players and {2 * MAX_PAYOFFS:,} payoffs in all."
+            f"the game is too large. The limit is 25 players and {2 * MAX_PAYOFFS:,} payoffs."
         )
     if not sizes or not profiles:
         raise InputError("the game needs players, each with at least one strategy.")

@@ -55,6 +55,8 @@ def _markup_blocks(text: str, name: str) -> list[Block]:
 def _typed_grid(text: str, name: str) -> Grid | None:
     """`[[1,2],[3,4]]`, `{{1,2},{3,4}}`, `[1 2; 3 4]`, or rows that end in semicolons."""
     inside = _unbracketed(text)
+    if inside is None and re.fullmatch(r"(?:\[[^\[\]]*+\][,\s]*+)++", text):
+        inside = text
     if inside is not None:
         return replace(delimited_grid(_row_lines(inside, name), name), form="matrix")
     lines = text.split("\n", 50)[:50]
@@ -108,7 +110,7 @@ def _row_lines(inside: str, name: str) -> str:
             row = " ".join(inside[start : bracket.start()].replace("'", '"').split())
             if not row:
                 raise named(name, f"row {len(rows) + 1} is empty. Give it its payoffs.")
-            rows.append(re.sub(r"[(\[{][^()\[\]{},]*+,[^()\[\]{},]*+[)\]}]", r'"\g<0>"', row))
+            rows.append(row)
             start = bracket.end()
     if depth or inside[start:].strip(", \t\r\n"):
         raise named(name, "the brackets do not enclose each row. Write it as [[1, 2], [3, 4]].")

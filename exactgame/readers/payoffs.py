@@ -35,7 +35,7 @@ def read_matrix(lines: Sequence[str], width: int, at: Locator) -> Matrix:
 
 
 def constant_total(first: Matrix, second: Matrix, describe: Callable[[int, int], str]) -> Rational:
-    """What the two players' payoffs add up to in every cell; a game with no such total is refused."""
+    """What the players' payoffs add up to in every cell; a game with no such total is refused."""
     if first.is_rational and second.is_rational:
         scale = first.scale * second.scale
         totals = [

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from exactgame.readers.cells import (
     DASHES,
@@ -131,7 +131,7 @@ def _label_length(row: Row) -> int:
 
 def _with_corners(rows: list[Row], lines: Sequence[str]) -> list[Row]:
     """A short line that starts to the right of the labels below it has an empty corner."""
-    for i, (row, below) in enumerate(zip(rows, rows[1:], strict=False)):
+    for i, (row, below) in enumerate(pairwise(rows[:])):
         if row and len(row) < len(below) and _indent(lines[i]) > _indent(lines[i + 1]) + 1:
             rows[i] = Row(f"\t{row.text}")
     return rows

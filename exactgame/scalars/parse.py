@@ -69,6 +69,10 @@ def _read_formula(text: str) -> Expr:
         )
     if re.fullmatch(_NOT_FINITE, text):
         raise Unreadable("is not a finite number. Write a number such as 3, -0.5 or 2/3.")
+    if re.fullmatch(r"#[A-Z][A-Z/0-]*[!?A]|=.+", text):
+        raise Unreadable(
+            "is a formula without a result. Open the sheet, correct any error, and save it again."
+        )
     for pattern, problem in _LOOKALIKES:
         if re.fullmatch(pattern, text):
             raise Unreadable(problem)
