@@ -13,6 +13,7 @@ from sympy import Add, CRootOf, Expr, S, Symbol
 from exactgame.errors import InputError
 from exactgame.scalars import exact_rational, ratio, to_fmpq
 from exactgame.symbolic.reals import ZERO, Polynomial, Real, roots
+from exactgame.symbolic.regions import Span
 from exactgame.symbolic.surds import MAX_FIELD_DEGREE, RATIONALS, Field
 
 MAX_DEGREE = 20
@@ -30,6 +31,10 @@ class Formula(NamedTuple):
         """In lowest terms, with a monic denominator, so that equal formulas compare equal."""
         common = self.top.gcd(self.bottom) * self.bottom.leading_coefficient()
         return Formula(self.top // common, self.bottom // common)
+
+    def excess(self, other: Formula) -> Polynomial:
+        """A polynomial with the sign of this formula less another, wherever both are defined."""
+        return (self.top * other.bottom - other.top * self.bottom) * self.bottom * other.bottom
 
 
 @dataclass(frozen=True)
@@ -151,6 +156,17 @@ class Algebra:
             return Add(*(weight * term for weight, term in above))
         multiple = math.lcm(*(weight.q for weight, _ in above + below)) * (near.sign(bottom) or 1)
         top, bottom = (Add(*(w * multiple * term for w, term in side)) for side in (above, below))
+        return top / bottom
+
+    def expression_on(self, formula: Formula, span: Span) -> Expr:
+        """On a single rational point, a formula is just its number."""
+        if span.is_point and span.low.degree == 1:
+            formula = Formula(*(part % span.low.minimal for part in formula))
+        return self.expression(formula, span.inside)
+
+    def estimate(self, formula: Formula, point: fmpq) -> fmpq:
+        """Its value at a rational, to far more figures than a drawing shows."""
+        top, bottom = (fmpq_poly(part(point))(self.field.generator.near(512)) for part in formula)
         return top / bottom
 
     def _terms(self, polynomial: Polynomial) -> list[tuple[Expr, Expr]]:

@@ -144,7 +144,8 @@ class Region:
         return Region.of(meetings, self.whole or other.whole)
 
     def __or__(self, other: Region) -> Region:
-        return Region.of(self.spans + other.spans, self.whole and other.whole)
+        whole = all(region.whole for region in (self, other) if region)
+        return Region.of(self.spans + other.spans, whole)
 
     def __sub__(self, other: Region) -> Region:
         lows = [(BELOW_ALL, True), *((span.high, span.has_high) for span in other.spans)]

@@ -84,11 +84,11 @@ def _answer(payoffs: Payoffs, kernel: Kernel, span: Span, sample: Real) -> Stret
     column = equalising(list(zip(*payoffs.cells, strict=True)), columns, rows, sample)
     if row is None or column is None:
         return None
-    gain = _earned(row, [line[columns[0]] for line in payoffs.cells])
+    gain = earned(row, [line[columns[0]] for line in payoffs.cells])
     return Stretch(span, Formula(gain, sum(row) * payoffs.scale).reduced(), row, column)
 
 
-def _earned(weights: Weights, line: Sequence[Polynomial]) -> Polynomial:
+def earned(weights: Weights, line: Sequence[Polynomial]) -> Polynomial:
     return sum(w * cell for w, cell in zip(weights, line, strict=True) if not w.is_zero())
 
 
@@ -106,7 +106,7 @@ def _margins(payoffs: Payoffs, stretch: Stretch, side: int) -> Iterator[Polynomi
         yield from weights
         level = top * sum(weights) * payoffs.scale // bottom
         for reply in replies:
-            yield (_earned(weights, reply) - level) * (sense * side)
+            yield (earned(weights, reply) - level) * (sense * side)
 
 
 def _merged(payoffs: Payoffs, stretches: list[Stretch]) -> list[Stretch]:

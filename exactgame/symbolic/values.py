@@ -52,20 +52,17 @@ class ValueFunction:
 
     @cached_property
     def expression(self) -> Expr:
-        parts = [(span, self.algebra.expression(f, span.inside)) for span, f in self.parts]
+        parts = [(span, self.algebra.expression_on(f, span)) for span, f in self.parts]
         return piecewise(self.algebra.unknown, parts, self.domain)
 
     def where(self, relation: Relation, level: Any = 0) -> Region:
         """Where the value stands in `relation` to a number, a formula or another game's value."""
         others = level.parts if isinstance(level, ValueFunction) else self._parts_of(exact(level))
         found: list[Span] = []
-        for span, (top, bottom) in self.parts:
-            for other_span, (other_top, other_bottom) in others:
+        for span, formula in self.parts:
+            for other_span, other in others:
                 if not (shared := span.meet(other_span)).is_empty:
-                    side = shared.inside.sign(bottom * other_bottom)
-                    found += shared.where(
-                        (top * other_bottom - other_top * bottom) * side, relation
-                    )
+                    found += shared.where(formula.excess(other), relation)
         return Region.of(found, self.domain.whole)
 
     def _parts_of(self, level: Expr) -> tuple[tuple[Span, Formula], ...]:

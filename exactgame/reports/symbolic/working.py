@@ -1,0 +1,112 @@
+"""The working for a game with unknowns or surds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from exactgame.document import Block, Document, Figure, Heading, Paragraph
+from exactgame.errors import InputError
+from exactgame.methods import Board, Method, Request, Whose
+from exactgame.model import Game
+from exactgame.presentable import Presentable
+from exactgame.render import plain_text
+from exactgame.reports.phrases import counted
+from exactgame.reports.symbolic import comparing, programme, solving
+from exactgame.reports.symbolic.stages import Section, Stage
+from exactgame.reports.symbolic.words import PLAYERS, Words
+from exactgame.reports.working import Cast
+from exactgame.symbolic import SymbolicSolution
+from exactgame.symbolic.questions import Questions, Strategy
+from exactgame.symbolic.solution import UNSOLVED
+
+MAX_STRATEGIES = 10
+
+
+def refuse_unworkable(game: Game, method: Method) -> None:
+    if max(game.shape) > MAX_STRATEGIES:
+        raise InputError(
+            f"With unknowns or surds, working is shown for up to {MAX_STRATEGIES} strategies each. "
+            "Use solve for the answer."
+        )
+    if method in ("graph", "oddments"):
+        raise InputError(
+            f"The method {method} needs payoffs that are all rational numbers. Leave it out, or "
+            "use --graph to draw the value against an unknown."
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class SymbolicWorking(Presentable):
+    """`setting` is the game as a question states it, and `legend` defines any named roots."""
+
+    solution: SymbolicSolution
+    board: Board
+    setting: tuple[Block, ...]
+    sections: tuple[Section, ...]
+    legend: tuple[Block, ...]
+
+    @classmethod
+    def of(
+        cls, solution: SymbolicSolution, board: Board, player: Whose, method: Method, add: Any
+    ) -> SymbolicWorking:
+        words = Words(solution)
+        sections = tuple(_sections(words, Request(method, board, player), add))
+        setting = (*Cast(solution.game, board).setting(), *words.found())
+        return cls(solution, board, setting, sections, tuple(words.legend()))
+
+    @property
+    def steps(self) -> tuple[Stage, ...]:
+        return tuple(stage for section in self.sections for stage in section.stages)
+
+    def document(self) -> Document:
+        blocks = list(self.setting)
+        for heading, _, stages in self.sections:
+            blocks += [Heading(heading), *(block for stage in stages for block in stage.blocks)]
+        if not self.solution.found:
+            blocks.append(Paragraph(UNSOLVED))
+        return Document("Worked solution", (*blocks, *self.legend))
+
+    def as_json(self) -> dict[str, Any]:
+        answer = self.solution.as_json()
+        return {
+            "board": self.board.name.lower(),
+            "steps": [{"kind": s.kind, "text": _text(s), **s.facts} for s in self.steps],
+            **{key: answer[key] for key in ("value", "row", "column")},
+        }
+
+    def __repr__(self) -> str:
+        return f"<Working: {counted(len(self.steps), 'step')}>"
+
+
+def _text(stage: Stage) -> str:
+    return plain_text(*(Paragraph(b.caption) if isinstance(b, Figure) else b for b in stage.blocks))
+
+
+def _sections(words: Words, request: Request, add: Any) -> Iterator[Section]:
+    solution, board = words.solution, request.board
+    asked = solution.questions
+    wants_programme = request.method in ("simplex", "min-sum") or add is not None
+    in_full = asked == Questions() and not wants_programme
+    safe = asked.play_safe
+    if in_full and not solution.found:
+        every = (Strategy(p, n) for p in PLAYERS for n in range(len(words.labels[p])))
+        safe = tuple(strategy for strategy in every if strategy.player in request.players)
+    yield from (comparing.play_safe(words, strategy) for strategy in safe)
+    if asked.stable or in_full:
+        yield comparing.stability(words, board)
+    yield from (comparing.dominated(words, strategy) for strategy in asked.dominated)
+    if wants_programme:
+        yield programme.formulation(words, request, add)
+    if (in_full and solution.found) or asked.graph or solution.value_answer or asked.probability:
+        players = request.players
+        if asked.probability and asked.probability.player not in players:
+            players = PLAYERS
+        yield solving.whole_solution(words, board, players)
+    if solution.value_answer:
+        yield solving.stated_value(words, solution.value_answer)
+    if solution.probability_answer:
+        yield solving.stated_probability(words, solution.probability_answer)
+    if asked.graph:
+        yield solving.sketch(words)

@@ -1,0 +1,77 @@
+"""A solution with unknowns as JSON. Formulas and conditions are in sympy's notation."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from exactgame.symbolic.pieces import Piece
+from exactgame.symbolic.spaces import Space
+
+if TYPE_CHECKING:
+    from exactgame.symbolic.sides import Dominance, PlaySafe
+    from exactgame.symbolic.solution import SymbolicSolution
+
+# Up to this many payoffs, every strategy's play-safe and dominance conditions are given unasked.
+MOST_SURVEYED = 36
+
+
+def is_surveyed(solution: SymbolicSolution) -> bool:
+    height, width = solution.game.shape
+    return height * width <= MOST_SURVEYED or len(solution.unknowns) > 1
+
+
+def survey(solution: SymbolicSolution) -> tuple[list[PlaySafe], list[Dominance]]:
+    """For every strategy of a small game, and otherwise for those asked about."""
+    sides, asked = solution.sides, solution.questions
+    every = [(player, n) for player, side in sides.items() for n in range(len(side.lines))]
+    in_full = is_surveyed(solution)
+    safe = [sides[p].play_safe(n) for p, n in every if in_full or (p, n) in asked.play_safe]
+    dominated = (sides[p].dominators(n) for p, n in every if in_full or (p, n) in asked.dominated)
+    return safe, [dominance for found in dominated for dominance in found]
+
+
+def solution_json(solution: SymbolicSolution) -> dict[str, Any]:
+    game, space, solved = solution.game, solution.space, bool(solution.found)
+    always = [[i, j] for i, j, where in solution.saddles if space.always(where)]
+    data = {
+        "value": solution.value if solved else None,
+        "row": solution.row if solved else None,
+        "column": solution.column if solved else None,
+        "row_labels": game.rows,
+        "column_labels": game.columns,
+        "players": game.players,
+        "maximin": solution.sides["row"].guarantee,
+        "minimax": solution.sides["column"].guarantee,
+        "saddle_points": always,
+    }
+    return data | _about_unknowns(solution) if solution.unknowns else data
+
+
+def _about_unknowns(solution: SymbolicSolution) -> dict[str, Any]:
+    space = solution.space
+    safe, dominated = survey(solution)
+    data = {
+        "unknowns": [{"name": u.name, "cells": cells} for u, cells in solution.places.items()],
+        "assumptions": [" ".join(map(str, each)) for each in solution.assumptions],
+        "integer": solution.whole,
+        "pieces": [piece_json(piece) for piece in solution.found],
+        "stable": str(solution.stable),
+        "saddles": [fact_json(space, saddle, "where") for saddle in solution.saddles],
+        "play_safe": [fact_json(space, fact, "where", "alone") for fact in safe],
+        "dominated": [fact_json(space, fact, "where", "strictly") for fact in dominated],
+    }
+    answers = {"value_is": solution.value_answer, "probability_is": solution.probability_answer}
+    return data | {key: str(space.relation(a.where)) for key, a in answers.items() if a}
+
+
+def fact_json(space: Space, fact: Any, *conditions: str) -> dict[str, Any]:
+    written = {name: str(space.relation(getattr(fact, name))) for name in conditions}
+    return {**fact._asdict(), **written}
+
+
+def piece_json(piece: Piece) -> dict[str, Any]:
+    data: dict[str, Any] = {"where": str(piece.condition)}
+    for span in getattr(piece.where, "spans", ()):
+        ends = {"from": span.low, "to": span.high}
+        data |= {key: end.expression if end.is_finite else None for key, end in ends.items()}
+    return data | {"value": piece.value, "row": piece.row, "column": piece.column}
