@@ -13,7 +13,7 @@ from exactgame.auditing.programs import ProgramVerification, verify_program
 from exactgame.auditing.verdicts import TOLERANCE, read_tolerance
 from exactgame.errors import InputError
 from exactgame.files import FilePath
-from exactgame.model import LinearProgram, LinearSolution, Solution, as_game
+from exactgame.model import Game, LinearProgram, LinearSolution, Solution, as_game
 
 if TYPE_CHECKING:
     from exactgame.auditing.solvers import Audit
@@ -48,10 +48,11 @@ def verify(
     for_program = {"status": status, "objective": objective, "x": x}
     if isinstance(problem, LinearProgram | LinearSolution):
         _refuse_any(for_game, "a linear program")
-        whole = {} if answer is None else claims.program_parts(_loaded(answer, is_game=False))
+        whole = {} if answer is None else claims.program_parts(_loaded(answer, None))
         return verify_program(problem, _merged(whole, for_program), read_tolerance(tolerance))
     _refuse_any(for_program, "a game")
-    whole = {} if answer is None else claims.game_parts(_loaded(answer, is_game=True))
+    game = problem.game if isinstance(problem, Solution) else problem
+    whole = {} if answer is None else claims.game_parts(_loaded(answer, game))
     return verify_game(problem, _merged(whole, for_game), read_tolerance(tolerance))
 
 
@@ -78,12 +79,12 @@ def _refuse_any(parts: Mapping[str, Any], problem: str) -> None:
         raise InputError(f'An answer to {problem} has no "{given[0]}".')
 
 
-def _loaded(answer: Any, is_game: bool) -> Any:
+def _loaded(answer: Any, game: Game | None) -> Any:
     if not isinstance(answer, str | os.PathLike):
         return answer
     from exactgame.readers.answers import read_answer
 
-    return read_answer(answer, is_game)
+    return read_answer(answer, game)
 
 
 def _merged(whole: Mapping[str, Any], separate: Mapping[str, Any]) -> dict[str, Any]:

@@ -106,16 +106,17 @@ def vector(values: Any, names: Sequence[str], things: str) -> tuple[Rational, ..
         items = array.tolist() if array.dtype == "float64" else list(array)
     else:
         items = list(values)
-    if len(items) != len(names):
-        raise Unusable(f"has length {len(items):,}, but the number of {things} is {len(names):,}")
     numbers = []
-    for name, item in zip(names, items, strict=True):
+    for k, item in enumerate(items):
+        name = names[k] if k < len(names) else f"entry {k + 1}"
         try:
             numbers.append(number(item))
         except Unusable:
             raise Unusable(f"gives {name} {str(item).strip()}, not a finite number") from None
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
+    if len(items) != len(names):
+        raise Unusable(f"has length {len(items):,}, but the number of {things} is {len(names):,}")
     return tuple(numbers)
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from sympy import Rational, S
 
 from exactgame.auditing.strategies import StrategyCheck, UnusableStrategy, check_strategy
-from exactgame.auditing.verdicts import NumberCheck, Verdict, check_number, worst
+from exactgame.auditing.verdicts import NumberCheck, Verdict, check_number, summary, worst
 from exactgame.errors import InputError, located
 from exactgame.games import play_safe, solve
 from exactgame.model import Game, Solution
 from exactgame.presentable import Presentable
-from exactgame.scalars import decimal_text, ratio, to_fmpq
+from exactgame.scalars import ratio, to_fmpq
 
 # However wide the payoffs range, the default tolerance asks for three figures of the value.
 _RELATIVE_SLACK = 1000
@@ -54,13 +54,12 @@ class Verification(Presentable):
         return self.verdict != "wrong"
 
     def __repr__(self) -> str:
-        reasons = f", reasons={self.reasons!r}" * bool(self.reasons)
-        return f"Verification(verdict={self.verdict!r}, value≈{decimal_text(self.value)}{reasons})"
+        return summary(self.verdict, self.reasons)
 
     def as_json(self) -> dict[str, Any]:
-        summary = ("verdict", "value", "row_loss", "column_loss", "reasons", "tolerance")
+        keys = ("verdict", "value", "row_loss", "column_loss", "reasons", "tolerance")
         return {
-            **{name: getattr(self, name) for name in summary},
+            **{name: getattr(self, name) for name in keys},
             "row": self.row and self.row.as_json(),
             "column": self.column and self.column.as_json(),
             "claimed_value": self.claimed_value and vars(self.claimed_value),

@@ -11,7 +11,7 @@ from sympy import Rational, S
 
 from exactgame.auditing import claims
 from exactgame.auditing.bases import vertex
-from exactgame.auditing.verdicts import NumberCheck, Verdict, check_number, compare, worst
+from exactgame.auditing.verdicts import NumberCheck, Verdict, check_number, compare, summary, worst
 from exactgame.errors import InputError, located
 from exactgame.model import LinearProgram, LinearSolution
 from exactgame.presentable import Presentable
@@ -79,14 +79,13 @@ class ProgramVerification(Presentable):
         return self.verdict != "wrong"
 
     def __repr__(self) -> str:
-        reasons = f", reasons={self.reasons!r}" * bool(self.reasons)
-        return f"ProgramVerification(verdict={self.verdict!r}, status={self.status!r}{reasons})"
+        return summary(self.verdict, self.reasons)
 
     def as_json(self) -> dict[str, Any]:
-        summary = ("verdict", "status", "objective", "reasons", "tolerance", "claimed_status")
+        keys = ("verdict", "status", "objective", "reasons", "tolerance", "claimed_status")
         point = self.point
         return {
-            **{name: getattr(self, name) for name in summary},
+            **{name: getattr(self, name) for name in keys},
             "claimed_objective": self.claimed_objective and vars(self.claimed_objective),
             "objective_at_x": point and point.objective and vars(point.objective),
             "violations": point and [violation._asdict() for violation in point.violations],

@@ -1,7 +1,7 @@
 """The three verdicts, and when one number agrees with another."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -21,6 +21,12 @@ _ROUNDING = Rational(1, 2**51)
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=get_args(Verdict).index)
+
+
+def summary(verdict: Verdict, reasons: Sequence[str]) -> str:
+    """For a repr: the verdict, the first reason, and how many more there are."""
+    more = f" (and {len(reasons) - 1} more)" * (len(reasons) > 1)
+    return f"<Verdict: {'. '.join([verdict, *reasons[:1]])}{more}>"
 
 
 def read_tolerance(tolerance: Any) -> Rational:

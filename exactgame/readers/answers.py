@@ -4,15 +4,19 @@ Numbers stay as text, because NaN in an answer is a finding and not a fault in t
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import dropwhile, zip_longest
 from typing import Any
 
 from exactgame.errors import InputError, located
 from exactgame.files import FilePath
+from exactgame.model import Game
 from exactgame.readers.decimal_marks import with_points
 from exactgame.readers.exact_json import load_json
+from exactgame.readers.grids import is_workbook, read_grids, text_of
 from exactgame.readers.programs.solutions import read_solution
-from exactgame.readers.source import decode, load_bytes, name_of
+from exactgame.readers.source import load_bytes, name_of
+from exactgame.scalars import quoted
 
 _PARTS = ("row", "column", "value")
 _PART = re.compile(r"(?:game[ _])?(row|col|value)(?:umn)?(?:[ _](?:strategy|player))?\s*[:=]?")
@@ -22,20 +26,19 @@ _LAYOUTS = (
 )
 
 
-def read_answer(source: FilePath, is_game: bool) -> Any:
-    """`source` is a file, `-` for standard input, or JSON typed in place."""
+def read_answer(source: FilePath, game: Game | None) -> Any:
+    """`source` is a file, `-` for standard input, or JSON typed in place. Without a game, it is
+    the answer to a program."""
     if isinstance(source, str) and source.lstrip().startswith(("{", "[")):
         return load_json(source, "the answer", number=_numeral)
     data, name = load_bytes(source), name_of(source)
-    text = "" if data.startswith(b"PK\x03\x04") else decode(data, name)
+    text = "" if is_workbook(data) else text_of(data, name)
     if text.lstrip().startswith(("{", "[")):
         return load_json(text, name, number=_numeral)
-    if is_game:
-        from exactgame.readers.grids import read_grids
-
+    if game is not None:
         rows = [list(row) for grid in read_grids(data, name) for row in grid.rows if any(row)]
         with located(name):
-            return _from_table(rows)
+            return _from_table(rows, {"row": game.rows, "column": game.columns})
     with located(name):
         if (fields := read_solution(text)) is None:
             raise InputError(
@@ -66,62 +69,69 @@ def _part(cell: str) -> str | None:
     return found and {"col": "column"}.get(found[1], found[1])
 
 
-def _from_table(rows: list[list[str]]) -> dict[str, Any]:
-    start = next((k for k, row in enumerate(rows) if any(map(_part, row))), None)
-    if start is None:
-        return _unlabelled(rows)
-    heading, *below = rows = rows[start:]
-    if len([cell for cell in heading if _part(cell)]) > 1 or not any(map(_has_digit, heading[1:])):
-        width = max(map(len, rows))
-        padded = (row + [""] * (width - len(row)) for row in rows)
-        lines = [list(line) for line in zip(*padded, strict=True)]
-        if not any(_part(cell) for row in below for cell in row):
-            # A first column without a heading holds labels or positions.
-            return _labelled(lines[1:] if not _part(lines[0][0]) else lines)
-    return _labelled([row[next(k for k, cell in enumerate(row) if cell) :] for row in rows])
-
-
-def _has_digit(cell: str) -> bool:
-    return bool(re.search(r"(?i)\d|nan|inf", cell))
-
-
-def _labelled(lines: Sequence[Sequence[str]]) -> dict[str, Any]:
-    """A part may run over several lines, each either numbers or one `label, number`."""
-    entries: dict[str, list[Sequence[str]]] = {}
-    for label, *cells in lines:
+def _from_table(rows: list[list[str]], names: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+    lines, labels = _lines(rows)
+    entries: dict[str, list[list[str]]] = {}
+    for word, *cells in lines:
+        if (part := _part(word)) is None:
+            raise InputError(f"{quoted(word)} is no part of an answer. {_LAYOUTS}")
         while cells and not cells[-1]:
             cells.pop()
-        if (part := _part(label)) is None:
-            raise InputError(f'"{label:.40}" is no part of an answer. {_LAYOUTS}')
         if cells:
             entries.setdefault(part, []).append(cells)
-    return {part: _part_of(part, lines) for part, lines in entries.items()}
+    return {
+        part: _value(found) if part == "value" else _strategy(part, found, labels, names[part])
+        for part, found in entries.items()
+    }
 
 
-def _part_of(part: str, lines: Sequence[Sequence[str]]) -> Any:
-    if part == "value":
-        values = {cell for cells in lines for cell in cells if cell}
-        if len(values) > 1:
-            raise InputError("there is more than one value. Keep only one.")
-        return with_points(list(values), ";" if "," in min(values) else ",")[0]
-    if len(lines) == 1:
-        return _numbers(lines[0])
-    if any(len(cells) != 2 for cells in lines) or len({cells[0] for cells in lines}) != len(lines):
-        raise InputError(f"there is more than one {part} strategy. Keep only one.")
-    labels, chances = zip(*lines, strict=True)
-    return dict(zip(labels, _numbers(chances), strict=True))
+def _lines(rows: list[list[str]]) -> tuple[list[list[str]], list[str]]:
+    """Lines that each start with a part's word, and any labels that stood beside their cells."""
+    start = next((k for k, row in enumerate(rows) if any(map(_part, row))), None)
+    if start is None:
+        # The row strategy, the column strategy and perhaps the value, a line each.
+        with_value = len(rows) == 3 and len(rows[2]) == 1 and len(rows[0] + rows[1]) > 2
+        if len(rows) not in (0, 2) and not with_value:
+            raise InputError(f"it is not clear whose numbers these are. {_LAYOUTS}")
+        return [[part, *row] for part, row in zip(_PARTS, rows, strict=False)], []
+    heading, *below = rows[start:]
+    if any(map(_has_number, heading[1:])) or any(_part(cell) for row in below for cell in row):
+        lines = [list(dropwhile(lambda cell: not cell, row)) for row in rows[start:]]
+        return lines, rows[start - 1][1:] if start else []
+    first, *others = map(list, zip_longest(heading, *below, fillvalue=""))
+    # A column of remarks is passed over; one of numbers may have a misspelt heading.
+    others = [line for line in others if _part(line[0]) or any(map(_has_number, line[1:]))]
+    return ([first, *others], []) if _part(first[0]) else (others, first[1:])
 
 
-def _numbers(cells: Sequence[str]) -> list[str]:
-    # A strategy may fill one cell, as "2/3 1/3 0".
-    whole = len(cells) == 1 and re.search(r"\s", cells[0])
-    return read_strategy(cells[0]) if whole else _with_points(cells)
+def _has_number(cell: str) -> bool:
+    return bool(re.search(r"(?i)^\W*(\d|nan$|inf)", cell))
 
 
-def _unlabelled(rows: list[list[str]]) -> dict[str, Any]:
-    """The row strategy, the column strategy and perhaps the value, a line each."""
-    if not rows:
-        return {}
-    if not (len(rows) == 2 or (len(rows) == 3 and len(rows[2]) == 1 < len(rows[0] + rows[1]) - 1)):
-        raise InputError(f"it is not clear whose numbers these are. {_LAYOUTS}")
-    return _labelled([[part, *row] for part, row in zip(_PARTS, rows, strict=False)])
+def _value(lines: list[list[str]]) -> str:
+    value, *others = {cell for cells in lines for cell in cells if cell}
+    if others:
+        raise InputError("there is more than one value. Keep only one.")
+    return with_points([value], ";")[0] if "," in value else value
+
+
+def _strategy(part: str, lines: list[list[str]], labels: list[str], names: Sequence[str]) -> Any:
+    """From one line of numbers, or several of `label, number`. Labels that are the game's own
+    say which number is whose; others leave the numbers in order."""
+    if len(lines) > 1:
+        if any(len(cells) != 2 for cells in lines):
+            raise InputError(f"there is more than one {part} strategy. Keep only one.")
+        labels, lines = [label for label, _ in lines], [[chance for _, chance in lines]]
+        positions = ([str(first + k) for k in range(len(labels))] for first in (0, 1))
+        if not set(labels) <= set(names) and labels not in positions:
+            raise InputError(
+                f"the lines of the {part} strategy should each have a label of the game, "
+                "or a position, and then a probability."
+            )
+    (cells,) = lines
+    chances = (
+        read_strategy(cells[0]) if len(cells) == 1 and " " in cells[0] else _with_points(cells)
+    )
+    named = dict(zip(labels, chances, strict=False))
+    is_named = len(named) == len(chances) and named.keys() <= set(names)
+    return named if is_named and list(named) != list(names) else chances

@@ -30,6 +30,9 @@ def test_the_near_tie_that_highs_gets_wrong():
     assert (found.row_loss, found.column_loss) == (Rational(1, 150000000), Rational(1, 300000000))
     assert (found.row.exploit.reply, found.column.exploit.reply) == (0, 0)
     assert (found.row.nearest, found.row.left_out) == ((Rational(2, 3), Rational(1, 3)), (1,))
+    assert repr(found) == (
+        "<Verdict: wrong. The row strategy is 0.333 away from the nearest optimum. (and 1 more)>"
+    )
     assert pickle.loads(pickle.dumps(found)).row.distance == Rational(1, 3)
 
 
@@ -210,9 +213,12 @@ def test_scipys_answers_to_hard_games_are_judged_as_recorded(case):
         "row,2/3,1/3\ncolumn,0,0.5,0.5\nvalue,0\n",
         "My answer\r\n\r\nValue;0\r\nRow;2/3;1/3\r\nColumn;0;0,5;0,5\r\n",
         "row: 2/3 1/3\ncolumn: 0 0.5 0.5\nvalue: 0\n",
-        "row,column,value\n2/3,0,0\n1/3,0.5,\n,0.5,\n",
+        "row,column,value,note\n2/3,0,0,run 2\n1/3,0.5,\n,0.5,\n",
         ",row,column,value\n0,2/3,0,0\n1,1/3,0.5,0\n2,,0.5,0\n",
         "player,strategy,chance\nrow,R2,1/3\nrow,R1,2/3\ncolumn,C2,0.5\ncolumn,C3,0.5\nvalue,,0\n",
+        "row,0,2/3\nrow,1,1/3\ncolumn,0,0.5,0.5\nvalue,0\n",
+        "label,value,row,column\nR2,0,1/3,0\nR1,,2/3,0.5\n,,,0.5\n",
+        ",R2,R1\nrow,1/3,2/3\ncolumn,0,0.5,0.5\nvalue,0\n",
         "2/3 1/3\n0 0.5 0.5\n0\n",
     ],
 )

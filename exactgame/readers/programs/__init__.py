@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from exactgame.errors import located
+from exactgame.errors import InputError, located
 from exactgame.files import FilePath
 from exactgame.model import LinearProgram
 from exactgame.readers.programs.cplex import read_lp
@@ -23,6 +23,8 @@ def read_program(path: FilePath) -> LinearProgram:
     text, suffix = load_text(path), Path(path).suffix.lower()
     is_mps = suffix == ".mps" or (suffix != ".lp" and _MPS_ROWS.search(text))
     with located(name_of(path)):
+        if not text.strip():
+            raise InputError("the file is empty. Give a model in MPS or CPLEX LP format.")
         return read_mps(text) if is_mps else read_lp(text)
 
 
