@@ -156,7 +156,9 @@ def _starts_with_a_number(row: Row) -> bool:
 def _fraction(top: Row, bottom: Row) -> Row:
     """A stacked fraction cannot break across lines, so a very long one is slashed."""
     stacked = Fraction(top, bottom)
-    return slashed(stacked) if is_long(top + bottom) else (stacked,)
+    return (
+        slashed(stacked) if is_long(top + bottom) or max(len(top), len(bottom)) > 20 else (stacked,)
+    )
 
 
 def _joined(rows: Iterable[Row], between: Piece) -> Row:

@@ -1,5 +1,6 @@
 """One self-contained HTML page, or a fragment that brings its own scoped style."""
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
@@ -36,6 +37,7 @@ from exactgame.render.tables import (
 )
 
 _TAGS = {"strong": "strong", "emphasis": "em"}
+_PUNCTUATED = re.compile(r"<math [^>]*>(?:[^<]|<(?!/math>))*+</math>[.,;:)]+")
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -111,7 +113,7 @@ class Html:
                 # A notebook would otherwise typeset whatever stands between two dollar signs.
                 words = words.replace("$", "<span>$</span>")
                 written.append(f"<{tag}>{words}</{tag}>" if tag else words)
-        return "".join(written)
+        return _PUNCTUATED.sub(r'<span class="eg-tied">\g<0></span>', "".join(written))
 
     def formula(self, row: Row) -> str:
         return "<wbr>".join(map(mathml, _breakable(row)))

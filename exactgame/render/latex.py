@@ -40,6 +40,7 @@ _PREAMBLE = rf"""\documentclass[11pt,a4paper]{{article}}
 \usepackage{{lmodern,parskip}}
 {_PACKAGES}
 \setlength{{\LTpre}}{{6pt}}\setlength{{\LTpost}}{{0pt}}
+\setlength{{\lineskip}}{{2.5pt}}\setlength{{\normallineskip}}{{2.5pt}}
 \raggedright
 \begin{{document}}"""
 _CYRILLIC_FONT = r"\DeclareFontFamily{U}{wncy}{}\DeclareFontShape{U}{wncy}{m}{n}{<->wncyr10}{}"

@@ -107,10 +107,8 @@ def _line(content: Line) -> str:
     parts = runs(content)
     written = ""
     for run, after in zip(parts, [*parts[1:], None], strict=False):
-        if isinstance(run, Math):
-            written += _formula(run, written[-1:], line_text(after or ())[:1])
-        else:
-            written += _styled(run)
+        sides = written[-1:], line_text(after or ())[:1]
+        written += _formula(run, *sides) if isinstance(run, Math) else _styled(run, *sides)
     return _OPENS_A_BLOCK.sub(r"\1\\", written.strip())
 
 
@@ -122,12 +120,12 @@ def _formula(math: Math, before: str, after: str) -> str:
     return "$" + tex_row(row).replace("<", r"\lt").replace(">", r"\gt").strip() + "$"
 
 
-def _styled(run: Text) -> str:
+def _styled(run: Text, before: str = "", after: str = "") -> str:
     words = _MARKUP.sub(r"\\\g<0>", run.words)
     bare = words.strip()
     if run.style == "plain" or not bare:
         return words
     stars, tag = ("**", "strong") if run.style == "strong" else ("*", "em")
     # Stars work against punctuation only where a space lies on their other side.
-    safe = bare[0].isalnum() and bare[-1].isalnum()
+    safe = (bare[0].isalnum() or before in " ") and (bare[-1].isalnum() or after in " ")
     return words.replace(bare, f"{stars}{bare}{stars}" if safe else f"<{tag}>{bare}</{tag}>")

@@ -18,6 +18,8 @@ from exactgame.render.formula import (
     Root,
     Row,
     Script,
+    is_long,
+    is_sum,
     shape,
     slashed,
 )
@@ -161,9 +163,18 @@ def line_ems(content: Line, fractions: float = 1) -> float:
     )
 
 
+def unbroken_ems(content: Line, fractions: float) -> float:
+    """The width of the widest number or fraction that cannot break."""
+    rows = [shape(run) for run in content if isinstance(run, Math)]
+    pieces = (p for row in rows if not is_long(row) for p in row if not isinstance(p, Brackets))
+    return max((_row_ems([piece], fractions) for piece in pieces), default=0)
+
+
 def _row_ems(row: Iterable[Piece], fractions: float) -> float:
     return sum(
-        fractions * max(_row_ems(piece.top, 1), _row_ems(piece.bottom, 1)) + 0.25
+        (1 if is_sum(piece.top + piece.bottom) else fractions)
+        * max(_row_ems(piece.top, 1), _row_ems(piece.bottom, 1))
+        + 0.25
         if isinstance(piece, Fraction)
         else ems(_piece_text(piece))
         for piece in row

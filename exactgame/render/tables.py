@@ -20,7 +20,7 @@ from exactgame.document import (
     Space,
     Table,
 )
-from exactgame.render.plain import line_ems, line_text
+from exactgame.render.plain import line_ems, line_text, unbroken_ems
 
 EM = 11  # The size of type, in points.
 PAGE_EMS = 43.5  # The width of A4 between margins of 2 cm.
@@ -128,7 +128,10 @@ def fit(
     sizes[0] = [size * _BOLD for size in sizes[0]]
     natural = [PADDING_EMS + max(column) for column in zip(*sizes, strict=True)]
     natural[0] *= _BOLD if table.row_headings else 1
-    least = [min(width, _PROSE_EMS) for width in natural]
+    least = [
+        width if width <= _PROSE_EMS else min(width, _least_ems(column, fractions))
+        for width, column in zip(natural, zip(*rows, strict=True), strict=True)
+    ]
     scale = min(1.0, room / sum(least))
     scale = scale if scale >= smallest else max(smallest, 0.8)
     for chosen in folded(least, room / scale + 1e-6, table.row_headings):
@@ -140,6 +143,18 @@ def fit(
         yield Band(
             replace(table, header=header, rows=tuple(cells)), tuple(widths), room, scale, wraps
         )
+
+
+def _least_ems(column: Sequence[Cell], fractions: float) -> float:
+    lines = [content for cell in column for block in cell.blocks for content in _lines(block)]
+    widest = max((unbroken_ems(content, fractions) for content in lines), default=0)
+    return max(_PROSE_EMS, widest + PADDING_EMS + 1.5)
+
+
+def _lines(block: Block) -> tuple[Line, ...]:
+    if isinstance(block, Paragraph):
+        return (block.content,)
+    return block.lines if isinstance(block, Lines) else ()
 
 
 def _cell_ems(cell: Cell, fractions: float) -> float:

@@ -115,7 +115,7 @@ class Page:
                 yield gap, word
             elif _TIE in word:
                 yield from self.words(gap + word.replace(_TIE, " "))
-            elif self.whole and abbreviated(word) != word:
+            elif self.whole:
                 yield gap, word
             else:
                 yield from zip_longest([gap], word, fillvalue="")

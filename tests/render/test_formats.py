@@ -147,6 +147,15 @@ def test_wide_and_long_tables_stay_on_their_pages(extension, tmp_path):
     assert all("Guidance" in page for page in text.split("\f") if "Allow one" in page)
 
 
+@each([".pdf", ".tex"])
+def test_numbers_that_cannot_break_keep_their_room(extension, tmp_path):
+    numbers = [Rational(3**79 + n, 7) for n in range(3)] + [Rational(10**38 + n) for n in range(3)]
+    table = Table.of("abcdef", [map(Math, numbers)])
+    boxes = pdftotext(as_pdf(Document("", (table,)), extension, tmp_path), "-bbox")
+    assert all(f">{number.p}<" in boxes for number in numbers)
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 541
+
+
 @pytest.mark.parametrize("width", [50, 79])
 def test_text_folds_to_the_terminal(width):
     text = Page(width, wraps=True).document(EVERYTHING)
@@ -173,11 +182,21 @@ def test_html_stands_alone_and_its_style_is_scoped():
 def test_word_has_equations_pictures_and_borders(extension):
     archive = zipfile.ZipFile(io.BytesIO(to_bytes(EVERYTHING, extension)))
     xml = archive.read("word/document.xml").decode()
-    assert all(part in xml for part in ("<m:f>", "<w:sz ", "<w:tblHeader", "<w:tcBorders>"))
+    assert all(part in xml for part in ("<m:f>", "<w:tblHeader", "<w:tcBorders>"))
     assert 'm:begChr m:val="⇒"' not in xml and 'm:sepChr m:val="⇒"' not in xml
     assert sum(name.endswith(".png") for name in archive.namelist()) == 2
     styles = archive.read("word/styles.xml").decode()
     assert all(f'styleId="{s}"' in styles for s in re.findall(r'Style w:val="(\w+)"', xml))
+
+
+@each([".docx"])
+def test_word_shrinks_a_wide_tableau_rather_than_fold_it(extension):
+    table = Table.of([], [[Math(-n) for n in range(10, 30)]])
+    archive = zipfile.ZipFile(io.BytesIO(to_bytes(Document("", (table,)), extension)))
+    xml = archive.read("word/document.xml").decode()
+    assert xml.count("<w:tbl>") == 1
+    assert "<w:sz " in xml
+    assert sum(map(int, re.findall(r'gridCol w:w="(\d+)"', xml))) <= 11906 - 2 * 1134
 
 
 def test_an_unknown_format_is_refused():
