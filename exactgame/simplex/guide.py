@@ -88,6 +88,11 @@ def _climb(
             i = (column / values).argmax()
             if column[i] < least_pivot:
                 i = (np.where(column < least_pivot, 0, column) / values).argmax()
+                if column[i] < least_pivot and gain < 10 * least_pivot:
+                    # So slight a gain with nothing to stop it is rounding: write it off.
+                    table[-1, j] -= gain + zero
+                    gains[j], rights[k] = -zero, 0
+                    continue
                 if column[i] < least_pivot:
                     return _settle(table, left, right, nonbasic[j])
             pivot = column[i]
