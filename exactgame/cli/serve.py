@@ -18,11 +18,14 @@ def run(
     browser: Annotated[bool, typer.Option(help="Open a browser, if run from a terminal.")] = True,
 ) -> None:
     """Open a page for typing, pasting and practising games. It works offline."""
+    import threading
+    import webbrowser
+
     from exactgame.web.server import serve
 
     def announce(address: str) -> None:
         show(f"exactgame is at {address} (press Ctrl-C to stop it)")
         if browser and sys.stdin.isatty() and sys.stdout.isatty():
-            typer.launch(address)
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     serve(port, seconds, announce)

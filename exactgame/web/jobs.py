@@ -88,7 +88,8 @@ def _document(form: Form) -> Document:
 
 
 def _answer(game: Game, form: Form) -> Document:
-    document: Document = solve(game, **_chosen(form, "assume")).document()
+    options = _chosen(form, "assume") | ({"graph": True} if len(game.unknowns) == 1 else {})
+    document: Document = solve(game, **options).document()
     return replace(document, blocks=(*document.blocks, *_graph(game, form)))
 
 

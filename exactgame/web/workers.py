@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Any
 
 MOST_AT_ONCE = 6
-KEPT_READY = 2
+READY_AT_START = 2
 
 _SECONDS_TO_START = 120
 # Quick work is left to finish even if nobody waits for it, as a new process costs more.
@@ -29,7 +29,7 @@ class Workers:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self._lock = threading.Lock()
-        self._idle = [_Worker() for _ in range(KEPT_READY)]
+        self._idle = [_Worker() for _ in range(READY_AT_START)]
         self._busy: set[_Worker] = set()
 
     def ask(self, job: str, request: object, abandoned: Callable[[], bool]) -> Any:

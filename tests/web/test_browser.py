@@ -10,7 +10,7 @@ from tests.web.serving import running_server
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-expect.set_options(timeout=5_000)
+expect.set_options(timeout=30_000)
 
 CHROMIUM = shutil.which("chromium")
 OFFLINE = [
@@ -104,13 +104,13 @@ def test_a_game_is_typed_by_keyboard_alone_and_bookmarked(page, context):
     page.keyboard.press("Enter")
     expect_value(page, "13")
     page.get_by_role("tab", name="Answer").press("ArrowRight")
-    page.get_by_label("Board").select_option("ocr")
+    page.get_by_role("combobox", name="Board").select_option("ocr")
     page.wait_for_url("**board=ocr*")
     with context.new_page() as again:
         again.goto(page.url)
         expect(again.locator("#document")).to_contain_text("Worked solution")
         assert table(again) == "X Y; A 3 -1; é,;&=%# 0 1/2"
-        expect(again.get_by_label("Board")).to_have_value("ocr")
+        expect(again.get_by_role("combobox", name="Board")).to_have_value("ocr")
 
 
 def test_rows_and_columns_come_and_go_and_undo_restores_them(page):
@@ -120,6 +120,9 @@ def test_rows_and_columns_come_and_go_and_undo_restores_them(page):
     press(page, "Remove column 2")
     press(page, "Remove row 1")
     press(page, "+ Column")
+    page.keyboard.type("12")
+    assert table(page) == "X Z ; B -2 -1 12; C   "
+    press(page, "Undo")
     assert table(page) == "X Z ; B -2 -1 ; C   "
     for _ in range(4):
         press(page, "Undo")

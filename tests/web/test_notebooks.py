@@ -27,7 +27,7 @@ def test_the_tour_runs_and_every_cell_is_typeset(tmp_path):
         if cell.cell_type == "code":
             (output,) = cell.outputs
             html = output.data.get("text/html", "")
-            assert "<math" in html or "text/latex" in output.data, cell.source
+            assert "<math" in html or "<svg" in html or "text/latex" in output.data, cell.source
             assert len(output.data["text/plain"]) <= LONGEST_REPR, cell.source
             pictures += "<svg" in html
     assert pictures >= 3

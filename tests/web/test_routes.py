@@ -93,7 +93,8 @@ def test_unknown_entries_and_assumptions(client, view):
     free = shown(client, "k 2; 1 3", view=view)
     assumed = shown(client, "k 2; 1 3", view=view, assume="k > 5")
     assert "<mi>k</mi>" in assumed
-    assert len(assumed) < len(free)
+    assert len(words(assumed)) < len(words(free))
+    assert view != "answer" or "<svg" in free
 
 
 def test_a_constant_sum_gives_both_values(client):

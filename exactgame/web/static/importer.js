@@ -21,7 +21,9 @@ export function setUpImporter(onGame) {
     importFile(target.files[0]);
     target.value = "";
   };
-  document.ondragover = (event) => event.dataTransfer.types.includes("Files") && event.preventDefault();
+  document.addEventListener("dragover", (event) => {
+    if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+  });
   document.addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();

@@ -18,6 +18,7 @@ const grid = new Grid($("grid"), { reshaping: keepForUndo, changed: update, tabl
 const earlier = [];
 let view = "answer";
 let timer;
+let lastEdited;
 
 function currentGame() {
   const players = [fields.row_player.value, fields.column_player.value];
@@ -47,6 +48,7 @@ function fill(game, settings) {
 function keepForUndo() {
   earlier.push([currentGame(), currentSettings()]);
   $("undo").hidden = false;
+  lastEdited = null;
 }
 
 function replaceGame(game, settings = {}) {
@@ -63,7 +65,7 @@ function choose(wanted) {
   }
   $("panel").setAttribute("aria-labelledby", chosen.id);
   $("stepping").hidden = view !== "working";
-  $("solving").hidden = view === "practise";
+  $("editor").hidden = $("solving").hidden = view === "practise";
   $("practice").hidden = view !== "practise";
 }
 
@@ -118,7 +120,7 @@ async function update(insisting = false) {
     if (insisting) input.focus();
     return showNothing(`Correct the payoff in row ${cell[0] + 1}, column ${cell[1] + 1}.`);
   }
-  if (message) return showNothing(message, true);
+  if (message) return showNothing(message.replaceAll("--assume", "“Assume”"), true);
   display($("document"), html);
   showSteps(0);
   setStale(false);
@@ -155,13 +157,16 @@ function openAddress(waits) {
   else update();
 }
 
+$("game").onbeforeinput = ({ target }) => {
+  if (target !== lastEdited) keepForUndo();
+  lastEdited = target;
+};
 $("game").oninput = ({ target }) => {
   noteEdit();
   timer = setTimeout(update, target.options ? 0 : PAUSE_MS);
 };
 $("game").onsubmit = async (event) => {
   event.preventDefault();
-  if (view === "practise") choose("answer");
   await update(true);
   const isBelow = $("results").offsetLeft === $("editor").offsetLeft;
   if (isBelow && !document.activeElement.matches("input")) $("results").scrollIntoView();
@@ -174,6 +179,7 @@ $("clear").onclick = () => {
 };
 $("undo").onclick = () => {
   fill(...earlier.pop());
+  lastEdited = null;
   $("undo").hidden = !earlier.length;
   if (!earlier.length) grid.inputs[1][1].focus();
   update();
@@ -209,6 +215,7 @@ setUpImporter(replaceGame);
 setUpSteps();
 setUpPractice(currentForm, (game, settings) => {
   choose("working");
+  $("tab-working").focus();
   replaceGame(game, settings);
 });
 openAddress("waits" in document.body.dataset);

@@ -19,20 +19,25 @@ export function setUpPractice(form, onReveal) {
     check();
   };
   $("attempt").oninput = () => $("diagnosis").classList.add("stale");
-  $("reveal").onclick = () => onReveal(question.game, { method: question.method, player: "both" });
+  $("reveal").onclick = () => {
+    const { game, method, board } = question;
+    onReveal(game, { method, board, player: "both" });
+  };
 }
 
 export function openPractice() {
-  if (!question) setQuestion();
+  if (question) return;
+  $("setting").elements.board.value = currentForm().board;
+  setQuestion();
 }
 
 async function setQuestion() {
-  const [size, method] = $("setting").elements.kind.value.split(" ");
-  const { game, board } = currentForm();
-  const wanted = method ? { size, method } : { game };
+  const { kind, board } = Object.fromEntries(new FormData($("setting")));
+  const [size, method] = kind.split(" ");
+  const wanted = method ? { size, method } : { game: currentForm().game };
   const reply = await askLatest("question", { ...wanted, board }).catch((error) => error);
   if (reply.message) return report(reply);
-  question = reply;
+  question = { ...reply, board };
   const { players, rows, columns } = question.game;
   display($("question"), question.html);
   $("answers").replaceChildren(
@@ -52,8 +57,9 @@ function boxes(title, name, labels) {
 
 async function check() {
   const typed = new FormData($("attempt"));
-  const answer = { row: typed.getAll("row"), column: typed.getAll("column"), value: typed.get("value") };
-  report(await askLatest("mark", { game: question.game, ...answer }).catch((error) => error));
+  const [row, column] = [typed.getAll("row"), typed.getAll("column")];
+  const answer = { game: question.game, row, column, value: typed.get("value") };
+  report(await askLatest("mark", answer).catch((error) => error));
   $("diagnosis").scrollIntoView({ block: "nearest" });
 }
 
