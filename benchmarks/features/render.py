@@ -3,11 +3,12 @@
 import random
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import exactgame as eg
-from benchmarks.timing import EXACTGAME, Measurement, best_time, process_time
+from benchmarks.timing import Measurement, best_time
 from exactgame.render import EXTENSIONS, render, to_bytes
 
 
@@ -36,15 +37,21 @@ def measurements():
         seconds = best_time(lambda a=answer: render(a, "text"), patience=0.5)
         yield Measurement(f"{size}×{size} answer as text", seconds)
     if shutil.which("pdflatex"):
-        yield pdf_against_pdflatex("; ".join(" ".join(map(str, row)) for row in game))
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "working.tex")
+            source.write_bytes(to_bytes(working, ".tex"))
+            theirs = pdflatex_time(source)
+        work = "3×3 simplex working as PDF, first in its process"
+        yield Measurement(work, first_pdf_time(game), "pdflatex", theirs, target=1)
 
 
-def pdf_against_pdflatex(typed):
-    """Whole processes, since Typst remembers its work within one."""
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "working.tex")
-        command = [EXACTGAME, "explain", typed, "--method", "simplex", "-o"]
-        start_up = process_time(*command, source)
-        beyond = process_time(*command, source.with_suffix(".pdf")) - start_up
-        work = "3×3 simplex working as PDF, beyond the same command writing LaTeX"
-        return Measurement(work, max(beyond, 0.001), "pdflatex", pdflatex_time(source), target=1)
+def first_pdf_time(game):
+    """In fresh processes, since Typst remembers its work within one. Loading Typst counts."""
+    script = (
+        "import time, exactgame, exactgame.render\n"
+        f"working = exactgame.explain({game}, method='simplex').document()\n"
+        "start = time.perf_counter()\n"
+        "exactgame.render.to_bytes(working, '.pdf')\n"
+        "print(time.perf_counter() - start)"
+    )
+    return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(4))
