@@ -7,16 +7,17 @@ import shutil
 import subprocess
 import tempfile
 from collections import deque
+from functools import partial
 from pathlib import Path
 
 from sympy import Rational, S, Symbol
 
 import exactgame as eg
 from benchmarks.timing import EXACTGAME, Measurement, best_time, process_time
-from exactgame.api.balancing import monitor, tune
 from exactgame.balancing.existence import Acceptable
 from exactgame.model import Constraint, LinearProgram, Range
 
+PATIENCE = 15
 REAL_CHART = Path(__file__).parents[3] / "shared/public/tables/blinkity_matchups_full.csv"
 
 
@@ -97,7 +98,7 @@ def charts(folder):
             yield pick_rates("a real 39-character chart", eg.read(REAL_CHART), within)
     for within in S.Zero, Rational(1, 10):
         yield pick_rates("a random 39-character chart", eg.Game(random_chart(39)), within)
-    for size in 12, 39, 120:
+    for size in 12, 39, 100:
         chart, path = random_chart(size), folder / "chart.csv"
         path.write_text("".join(",".join(map(str, row)) + "\n" for row in chart))
         work = f"Balance report on {size} characters"
@@ -108,46 +109,56 @@ def charts(folder):
         chart, k = random_chart(size), Symbol("k")
         chart[0][1], chart[1][0] = k, 10 - k
         tests = {"test": [{"each": ["R1", "R2"], "allowed": ["forced", "optional"]}]}
-        seconds = best_time(lambda c=chart, t=tests: tune(c, t, assume="0 <= k <= 10"))
+        seconds = best_time(lambda c=chart, t=tests: eg.tune(c, t, assume="0 <= k <= 10"))
         yield Measurement(f"Tuning one matchup among {size} characters", seconds)
 
 
 def logs(folder):
-    path, picks = folder / "matches.csv", [f"Fighter {n}" for n in range(12)]
+    path = folder / "matches.csv"
     tests = {"test": [{"each": "all", "allowed": ["forced", "optional"]}]}
 
     def bare_pass():
         with path.open(newline="") as stream:
             deque(csv.reader(stream), 0)
 
-    for matches in 100_000, 1_000_000:
+    for matches, roster in (100_000, 12), (1_000_000, 12), (1_000_000, 39):
+        picks = [f"Fighter {n}" for n in range(roster)]
         columns = (random.choices(among, k=matches) for among in (picks, picks, ["1", "0", "-1"]))
         path.write_text(
             "\n".join(["pick_a,pick_b,result", *map(",".join, zip(*columns, strict=True))])
         )
-        work, target = f"Tests on a log of {matches:,} matches", 1 / 3 if matches >= 10**6 else None
-        ours = best_time(lambda: monitor(path, tests))
+        work, target = (
+            f"Tests on a log of {matches:,} matches among {roster} picks",
+            1 / 3 if matches >= 10**6 else None,
+        )
+        ours = best_time(lambda: eg.monitor(path, tests))
         yield Measurement(f"{work}, Python", ours, "csv.reader", best_time(bare_pass), target)
         yield Measurement(f"{work}, command", process_time(EXACTGAME, "balance", path))
 
 
+def qsopt(battle, folder):
+    """The whole process on a ready file of the flow program, which must give our value."""
+    if not shutil.which("esolver"):
+        return {}
+    model, answer = folder / "blotto.lp", folder / "blotto.answer"
+    model.write_text(lp_text(flow_program(*battle)))
+    words, rival = ["esolver", "-L", "-O", answer, model], {"against": "QSopt_ex, flow program"}
+    try:
+        seconds = best_time(lambda: subprocess.run(words, capture_output=True, timeout=PATIENCE))
+    except subprocess.TimeoutExpired:
+        return rival | {"their_seconds": PATIENCE, "note": "QSopt_ex was stopped unfinished"}
+    theirs = Rational(re.search(r"Value = (\S+)", answer.read_text())[1])
+    if theirs != eg.blotto(*battle).value:
+        raise RuntimeError(f"QSopt_ex finds the value {theirs}")
+    return rival | {"their_seconds": seconds}
+
+
 def battles(folder):
-    work, ours = "Blotto, 30 v 25 on 6 fields", best_time(lambda: eg.blotto(30, 25, 6))
-    command = process_time(EXACTGAME, "blotto", 30, 25, "--fields", 6)
-    rival = ()
-    if shutil.which("esolver"):
-        model, answer = folder / "blotto.lp", folder / "blotto.answer"
-        model.write_text(lp_text(flow_program(30, 25, 6)))
-        words = ["esolver", "-L", "-O", answer, model]
-        rival = (
-            "QSopt_ex, flow program",
-            best_time(lambda: subprocess.run(words, capture_output=True)),
-        )
-        theirs = Rational(re.search(r"Value = (\S+)", answer.read_text())[1])
-        if theirs != eg.blotto(30, 25, 6).value:
-            raise RuntimeError(f"QSopt_ex finds the value {theirs}")
-    yield Measurement(f"{work}, Python", ours, *rival)
-    yield Measurement(f"{work}, command", command, *rival)
+    for a, b, fields in (20, 17, 4), (30, 25, 6):
+        work, rival = f"Blotto, {a} v {b} on {fields} fields", qsopt((a, b, fields), folder)
+        yield Measurement(f"{work}, Python", best_time(partial(eg.blotto, a, b, fields)), **rival)
+        command = process_time(EXACTGAME, "blotto", a, b, "--fields", fields)
+        yield Measurement(f"{work}, command", command, **rival)
     yield Measurement("Blotto, 200 v 170 on 6 fields", best_time(lambda: eg.blotto(200, 170, 6)))
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple, TextIO
+from unicodedata import normalize
 
 from sympy import Rational, S
 
@@ -96,7 +97,8 @@ def _find_header(stream: TextIO) -> _Header | None:
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line.rstrip()], delimiter=delimiter), [])
-            if {"picka", "pickb"} <= set(names := list(map(_key, cells))):
+            names = list(map(_key, cells))
+            if len(set(map(_key, HEADINGS)).intersection(names)) > 1:
                 return _Header(number, delimiter, names)
     return None
 
@@ -153,7 +155,7 @@ class _Tally:
             return False
         if max(self.columns) < len(row) < width and not any(self.header.names[len(row) :]):
             return True
-        raise InputError(f"there are {len(row)} cells, but the heading row has {width}.")
+        raise InputError(f"the heading row has {width} cells, and this line has {len(row)}.")
 
     def _is_header(self, row: Sequence[str]) -> bool:
         """Logs that were joined end to end repeat it."""
@@ -167,10 +169,10 @@ class _Tally:
         return total
 
     def _pick(self, written: str) -> str:
-        """Letter case and spacing make no new pick; the first spelling stands for them all."""
-        if not (label := " ".join(written.split())):
+        """Case, spacing and how accents are stored make no new pick; its first spelling stands."""
+        if not (label := " ".join(normalize("NFC", written).split())):
             raise InputError("a pick is blank. Name it, or remove the line.")
-        label = self.picks.setdefault(label.casefold(), label)
+        label = self.picks.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
         if len(self.picks) > MAX_PICKS:
             raise InputError(
                 f"there are more than {MAX_PICKS} different picks. "

@@ -7,7 +7,7 @@ import pytest
 from sympy import Rational, Symbol
 
 import exactgame as eg
-from exactgame.api.balancing import monitor, seen_by, tune
+from exactgame.api.balancing import seen_by
 from exactgame.scalars import exact_text
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text("utf-8"))
@@ -92,7 +92,7 @@ def test_match_logs(case, tmp_path):
     given, expected = case["input"], case["expect"]
     (log := tmp_path / "matches.csv").write_text(given["csv"])
     rules = {key: given[key] for key in ("symmetric", "min_count")}
-    data = as_json(monitor(log, {"log": rules, "test": list(map(as_test, given["queries"]))}))
+    data = as_json(eg.monitor(log, {"log": rules, "test": list(map(as_test, given["queries"]))}))
     for key in "lower", "upper", "picks":
         assert data["log"][key] == expected[key]
     thin = [
@@ -109,7 +109,7 @@ def test_tuning(case):
     rows = zip(given["a0"], given["a1"], strict=True)
     matrix = [[Rational(a) + k * Rational(b) for a, b in zip(*pair, strict=True)] for pair in rows]
     tests = {"test": list(map(as_test, given["criteria"]))}
-    result = tune(
+    result = eg.tune(
         eg.Game(matrix, given["rows"]), tests, assume="{} <= k <= {}".format(*given["range"])
     )
     for found, expected in zip(as_json(result)["holds"], case["expect"]["holds"], strict=True):

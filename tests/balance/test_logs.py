@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from sympy import Rational, S
 
 import exactgame as eg
-from exactgame.api.balancing import monitor
 from exactgame.balancing.aspects import Behaviour, Lift, each_strategy
 from exactgame.balancing.criteria import Criterion, check_log
 from exactgame.balancing.monitoring import observe
@@ -42,6 +41,7 @@ def test_any_usual_encoding_reads_alike(saved, encoding):
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", " , "),
+        CLEAN.replace("épée,axe", "e\u0301pe\u0301e,ａｘｅ."),
         "Season 3\n\n" + CLEAN.replace("pick_a,pick_b,result", '"Pick A","PICK-B",Result'),
         CLEAN.replace("épée,axe,0", "pick_a,pick_b,result\nÉPÉE,Axe,draw").replace(",1", ",Win"),
         "id,result,pick_b,pick_a\n7,1,épée,axe\n8,−1/2,épée,axe\n9,0,axe,épée",
@@ -54,8 +54,8 @@ def test_a_log_reads_alike_however_it_was_saved(saved, text):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("axe,bow", "line 5: there are 2 cells"),
-        ("axe,bow,0,5", "line 5: there are 4 cells"),
+        ("axe,bow", "line 5: .* this line has 2"),
+        ("axe,bow,0,5", "line 5: .* this line has 4"),
         ("axe,,1", "line 5: a pick is blank"),
         ("axe,bow,", "line 5: the result .* blank"),
         ("axe,bow,lots", "line 5: the result"),
@@ -83,14 +83,14 @@ def test_repeated_lines_are_counted_and_still_numbered(saved, monkeypatch):
 def test_a_zero_that_may_be_a_loss_is_not_guessed(saved):
     path = saved("pick_a,pick_b,result\naxe,bow,1\nbow,axe,0\naxe,bow,0\n")
     with pytest.raises(eg.InputError, match="loss or a draw"):
-        monitor(path)
-    result = monitor(path, limits=(0, 1), min_count=1)
+        eg.monitor(path)
+    result = eg.monitor(path, limits=(0, 1), min_count=1)
     assert result.log.lower.matrix == ((S.Half, Rational(2, 3)), (Rational(1, 3), S.Half))
     assert [outcome.verdict for outcome in result.aspects] == ["forced", "excluded"]
 
 
 def test_sides_that_share_no_pick_are_not_mirrored(saved):
-    log = monitor(saved("pick_a,pick_b,result\nrush,wall,-1\nsiege,wall,1\n"), min_count=1).log
+    log = eg.monitor(saved("pick_a,pick_b,result\nrush,wall,-1\nsiege,wall,1\n"), min_count=1).log
     assert (log.lower.rows, log.lower.columns, log.symmetric) == (
         ("rush", "siege"),
         ("wall",),
@@ -103,7 +103,7 @@ def test_a_listed_pick_that_nobody_played_is_unknown_and_named(saved):
         "log": {"picks": ["axe", "épée", "net"], "min_count": 2},
         "test": [{"aspect": "net", "allowed": ["forced", "optional"]}],
     }
-    result = monitor(saved(CLEAN), tests)
+    result = eg.monitor(saved(CLEAN), tests)
     assert (result.aspects[0].status, result.failed) == ("unknown", False)
     assert "axe v net (0)" in result.text()
 

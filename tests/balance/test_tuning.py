@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from sympy import FiniteSet, Interval, Rational, Symbol, Union, sqrt
 
 import exactgame as eg
-from exactgame.api.balancing import tune
 from tests.support import matrices
 
 k = Symbol("k")
@@ -15,14 +14,14 @@ STANDARDS = st.sampled_from([{"threshold": 0}, {"within": 0}, {"within": "1/2"}]
 
 
 def passing(matrix, allowed, **options):
-    return tune(matrix, {"test": [{"aspect": ["R1"], "allowed": allowed}]}, **options).holds
+    return eg.tune(matrix, {"test": [{"aspect": ["R1"], "allowed": allowed}]}, **options).holds
 
 
 @settings(max_examples=40)
 @given(matrices(ENTRIES, 3), st.sampled_from(["sometimes", "always", "1/3"]), STANDARDS)
 def test_each_verdict_holds_where_tuning_says(matrix, lift, standard):
     matrix[0][0] = k
-    result = tune(matrix, lift=lift, **standard)
+    result = eg.tune(matrix, lift=lift, **standard)
     spans = [
         s for found in result.aspects for region in found.verdicts.values() for s in region.spans
     ]
@@ -63,4 +62,4 @@ def test_the_average_case_is_tuned_too():
 @pytest.mark.parametrize("matrix", [[["j", "k"]], [[1, 2]], [[k, sqrt(2)]]])
 def test_only_one_unknown_among_rationals_is_tuned(matrix):
     with pytest.raises(eg.InputError, match="one unknown"):
-        tune(matrix)
+        eg.tune(matrix)

@@ -23,6 +23,7 @@ from exactgame.document import (
     Text,
     line,
 )
+from exactgame.model import Game
 from exactgame.reports.balancing import words
 from exactgame.reports.balancing.words import amount
 from exactgame.reports.phrases import strategy_names
@@ -40,6 +41,8 @@ def describe(result: Balance) -> Document:
         if result.threshold <= result.value:
             verdicts = ((name, result.aspects[k].verdict) for k, name in names.items())
             blocks.append(words.by_verdict(verdicts, lift))
+        if lift == SOMETIMES and len(result.levels) > 1 and len(names) > 1:
+            blocks.append(_robustness(result.levels[1], names))
     else:
         names = {k: found.name for k, found in enumerate(result.aspects)}
         blocks += findings(result)
@@ -69,10 +72,34 @@ def _opening(result: Balance) -> Iterator[Block]:
     yield Paragraph(
         line(Text("Value: ", "strong"), amount(result.value), ". "),
         f"The best mix of picks earns this {words.opposition(behaviour)}.",
+        " Mirror cells do not all add up to the same total; the chart is used as written."
+        * _is_lopsided(result.game),
     )
     yield words.threshold_paragraph(behaviour, result.threshold)
     if result.threshold > result.value:
         yield Paragraph("None does, so every verdict is vacuous. To judge optimal play: --within 0")
+
+
+def _robustness(level: Level, names: Mapping[int, str]) -> Paragraph:
+    """Verdicts at optimal play can hinge on the last digit, so say what survives a tolerance."""
+    ranges = {k: shares for k in names if (shares := level.ranges[k])}
+    needed = [names[k] for k, (least, _) in ranges.items() if least]
+    weakest = min(reversed(ranges), key=lambda k: ranges[k][1])
+    return Paragraph(
+        line("A player who settles for ", amount(level.within), " below the value "),
+        line("still needs ", words.some(needed)) if needed else "can do without any one pick",
+        f". The least playable is then {names[weakest]}, ",
+        f"at up to {words.percent_range(ranges[weakest][1:])} of picks.",
+    )
+
+
+def _is_lopsided(game: Game) -> bool:
+    """Whether the two sides of each matchup sum nearly, but not quite, to one total."""
+    cells, (height, width) = game.payoffs.rows, game.shape
+    if height != width or height < 4:
+        return False
+    sums = {cells[i][j] + cells[j][i] for i in range(height) for j in range(i + 1)}
+    return len(sums) > 1 and bool(4 * max(sums) < 5 * min(sums))
 
 
 def _share(found: Finding) -> Line:

@@ -19,7 +19,11 @@ def describe(result: Checkup) -> Document:
         batch = [outcome for outcome in result.aspects if outcome.criterion.behaviour == behaviour]
         least, most = batch[0].thresholds
         threshold = least if least == most else None
-        blocks += [words.threshold_paragraph(behaviour, threshold), _table(batch, tested)]
+        blocks.append(words.threshold_paragraph(behaviour, threshold))
+        if not tested:
+            verdicts = ((outcome.name, outcome.verdict) for outcome in batch)
+            blocks.append(words.by_verdict(verdicts, batch[0].criterion.aspect.lift))
+        blocks.append(_table(batch, tested))
     if failures := [outcome for outcome in result.aspects if outcome.status == "fail"]:
         blocks += [Heading("Failures"), Lines(tuple(map(_failure, failures)), bullets=True)]
     if result.log is not None and result.log.thin:

@@ -1,5 +1,7 @@
 """The report on tuning: for which values of the unknown each verdict holds."""
 
+from sympy import Expr, S
+
 from exactgame.balancing.tuning import Regimes, Tuning
 from exactgame.document import Block, Document, Heading, Line, Lines, Math, Paragraph, line
 from exactgame.reports.balancing import words
@@ -30,7 +32,9 @@ def describe(result: Tuning) -> Document:
         if result.failed:
             blocks.append(Paragraph("No value of ", Math(result.unknown), " passes every test."))
         else:
-            blocks.append(Paragraph("Every test passes ", where(result.region), "."))
+            blocks.append(
+                Paragraph("Every test passes ", where(result.region), _roughly(result.region))
+            )
     if result.domain == Region():
         blocks.append(Paragraph("Every value of ", Math(result.unknown), " was considered."))
     else:
@@ -41,3 +45,21 @@ def describe(result: Tuning) -> Document:
             if regimes.criterion.behaviour == behaviour:
                 blocks += [Heading(titled(regimes.criterion), 2), verdicts(regimes)]
     return Document("Tuning", (*blocks, *writer.legend()))
+
+
+def _roughly(region: Region) -> str:
+    """The end of a sentence: the region again in decimals, unless its ends are whole."""
+    ends = [(span.low.expression, span.high.expression) for span in region.spans]
+    if all(end.is_Integer or end.is_infinite for pair in ends for end in pair):
+        return "."
+
+    def shown(end: Expr) -> str:
+        return (
+            "−∞"
+            if end is S.NegativeInfinity
+            else "∞"
+            if end is S.Infinity
+            else words.decimal(end, 4)
+        )
+
+    return f": roughly {', or '.join(' to '.join(dict.fromkeys(map(shown, e))) for e in ends)}."

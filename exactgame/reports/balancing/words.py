@@ -24,7 +24,7 @@ def amount(number: Rational) -> Line:
         return line(Math(number))
     if 10**4 % number.q == 0 and abs(number) < 10**6:
         return line(decimal(number, 10))
-    return with_decimal(number) if number.q < 10**6 else line(f"about {decimal(number, 4)}")
+    return with_decimal(number) if number.q < 1000 else line(f"about {decimal(number, 4)}")
 
 
 def in_step(costs: Sequence[Rational | None]) -> list[str]:
@@ -66,7 +66,7 @@ def mix(labels: Sequence[str], weights: Sequence[Rational]) -> Line:
     chances = [(label, w / total) for label, w in zip(labels, weights, strict=True) if w]
     if len(chances) == 1:
         return line(f"always {chances[0][0]}")
-    if all(chance.q < 1000 for _, chance in chances):
+    if all(chance.q <= 20 for _, chance in chances):
         return some([line(f"{label} (", Math(chance), ")") for label, chance in chances])
     return some([f"{label} ({decimal(100 * chance)}%)" for label, chance in chances])
 
