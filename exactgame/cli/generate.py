@@ -1,0 +1,86 @@
+"""`exactgame generate`."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from exactgame import files, progress
+from exactgame.cli.source import Reading
+from exactgame.cli.teaching import BoardOption, MethodOption, PlayerOption, Tidiness, WiderOutput
+
+
+class PaperOutput(WiderOutput):
+    extra = ".xml"
+
+
+def run(
+    *,
+    like: Annotated[
+        str | None, Option(metavar="GAME", help="Needs the same steps and earns the same marks.")
+    ] = None,
+    size: Annotated[str | None, Option(metavar="3x3", help="Rows by columns.")] = None,
+    method: MethodOption = None,
+    count: Annotated[int, Option(metavar="N", help="How many versions: one for each pupil.")] = 1,
+    seed: Annotated[
+        str | None, Option(metavar="S", help="The same seed gives the same questions.")
+    ] = None,
+    board: BoardOption = "textbook",
+    player: PlayerOption = "both",
+    ask: Annotated[str, Option(metavar="PART,…", help="The parts to ask, as for scheme.")] = "",
+    trap: Annotated[
+        list[str] | None,
+        Option(metavar="TRAP,…", help="On purpose: weak-dominance, tied-play-safe, unknown."),
+    ] = None,
+    allow: Annotated[
+        list[str] | None,
+        Option(
+            metavar="FLAW,…",
+            help="Put up with: tied-play-safe, dominance, weak-dominance, three-lines, "
+            "crowded-graph, several-optima.",
+        ),
+    ] = None,
+    tidiness: Tidiness,
+    title: Annotated[str, Option(metavar="TEXT", help="Heads each page.")] = "Zero-sum games",
+    answers: Annotated[
+        bool, Option("--answers", help="Print the mark scheme, not the questions alone.")
+    ] = False,
+    stored: Annotated[
+        Path | None, Option("--set", metavar="FILE", help="Also store the set, for mark --set.")
+    ] = None,
+    reading: Reading,
+    output: PaperOutput,
+) -> None:
+    """Set fresh questions with tidy answers.
+
+    -o NAME.pdf writes the paper, and NAME-scheme.pdf beside it. -o NAME.xml writes a Moodle quiz.
+    """
+    from exactgame.api.teaching import generate
+    from exactgame.scalars import exact_text
+
+    model = None if like is None else reading.load(like)
+    sheet = generate(
+        *(model, size, method, count, seed, board, player),
+        ask=ask,
+        trap=trap or (),
+        allow=allow or (),
+        title=title,
+        **asdict(tidiness),
+    )
+    written = [*(sheet.outputs(output.path) if output.path else []), *filter(None, [stored])]
+    for path in written:
+        files.refuse_to_replace(path, [like] if like else [])
+    if output.path:
+        sheet.save(output.path, output.fragment)
+    if stored:
+        files.write(stored, json.dumps(sheet.as_json(), default=exact_text) + "\n")
+    if printing := output.after_saving():
+        printing.deliver((sheet.scheme if answers else sheet).document, sheet.as_json)
+    progress.clear()
+    if written:
+        print(f"Wrote {', '.join(map(str, written))}.", file=sys.stderr)
+    if seed is None:
+        print(f"Add --seed {sheet.seed} to make this set again.", file=sys.stderr)

@@ -1,0 +1,111 @@
+"""`exactgame mark`."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Option
+
+from exactgame import files
+from exactgame.cli.source import Reading
+from exactgame.cli.teaching import WiderOutput
+from exactgame.errors import InputError
+
+
+class ResultsOutput(WiderOutput):
+    extra = ".csv"
+
+
+def run(
+    game: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="GAME", help='A file, - for standard input, or a matrix: "2 1; 0 3".'
+        ),
+    ] = None,
+    *,
+    row: Annotated[
+        str | None, Option(metavar="P", help='The row player\'s probabilities: "2/3 1/3 0".')
+    ] = None,
+    column: Annotated[str | None, Option(metavar="Q", help="The column player's.")] = None,
+    value: Annotated[str | None, Option(metavar="V", help="The value of the game.")] = None,
+    tableau: Annotated[
+        list[str] | None,
+        Option(metavar="TABLEAUX", help="A file of tableaux, or one with ; between its rows."),
+    ] = None,
+    answers: Annotated[
+        str | None,
+        Option("--class", metavar="FILE", help="A spreadsheet: name, version, row, column, value."),
+    ] = None,
+    stored: Annotated[
+        Path | None, Option("--set", metavar="FILE", help="Questions from generate, as the GAME.")
+    ] = None,
+    version: Annotated[str | None, Option(metavar="N", help="One question of the set.")] = None,
+    player: Annotated[
+        Literal["row", "column"] | None,
+        Option(case_sensitive=False, help="Whose value was asked for.  [default: row]"),
+    ] = None,
+    add: Annotated[
+        str | None, Option(metavar="N", help="The constant given in the question.")
+    ] = None,
+    reading: Reading,
+    output: ResultsOutput,
+) -> None:
+    """Mark an answer, and find the slip behind a wrong one. Exits with 1 unless it is correct.
+
+    With --class, -o also writes .csv.
+    """
+    from exactgame.api.teaching import mark, mark_class
+
+    inputs = [name for name in (game, answers, stored, *(tableau or ())) if name is not None]
+    if inputs.count("-") > 1:
+        raise InputError("Standard input can be read only once. Give the others as files.")
+    if output.path:
+        files.refuse_to_replace(output.path, inputs)
+    question = _question(game, stored, version, reading, whole_set=answers is not None)
+    result: Any
+    if answers is not None:
+        if tableau or any(part is not None for part in (row, column, value)):
+            raise InputError("--class takes every answer from its file. Leave the others out.")
+        result = mark_class(question, answers, player=player, add=add)
+    elif output.is_extra:
+        raise InputError("Only a class's results are written as .csv. Choose .txt or .pdf.")
+    else:
+        tableaux = [found for given in tableau or () for found in _tableaux(given)] or None
+        result = mark(question, row, column, value, tableaux, player=player, add=add)
+    if output.path:
+        result.save(output.path, output.fragment)
+    if printing := output.after_saving():
+        printing.deliver(result.document, result.as_json)
+    if not result.correct:
+        raise typer.Exit(1)
+
+
+def _question(
+    game: str | None, stored: Path | None, version: str | None, reading: Reading, whole_set: bool
+) -> object:
+    from exactgame.api.teaching.marking import stored_set
+    from exactgame.errors import located
+    from exactgame.exam.marking.classes import version_place
+
+    if game is not None and stored is None and version is None:
+        return reading.load(game)
+    if game is not None or stored is None:
+        raise InputError("Give either a GAME, or --set with the --version or the --class to mark.")
+    found = stored_set(stored)
+    if whole_set and version is None:
+        return found
+    with located("--version"):
+        return found.questions[version_place(version, len(found.questions))]
+
+
+def _tableaux(given: str) -> list[Any]:
+    from exactgame.readers.pupils.tableaux import read_tableaux, typed_tableaux
+    from exactgame.readers.source import load_bytes, name_of
+
+    # Unlike Path.exists, this is false for a typed tableau too long to be a file name.
+    if re.search("[;\n]", given) and not os.path.exists(given):  # noqa: PTH110
+        return typed_tableaux(given)
+    return read_tableaux(load_bytes(given), name_of(given))

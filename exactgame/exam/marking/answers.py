@@ -1,0 +1,182 @@
+"""Judging a pupil's strategies and value."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sympy import Rational
+
+from exactgame.check import distribution_fault
+from exactgame.document import Line, Math, line
+from exactgame.errors import located
+from exactgame.exam.marking.key import Key, Mistake, is_optimal, payoffs_against
+from exactgame.exam.marking.replays import PLAYERS, Replay, replays
+from exactgame.methods.view import opponent
+from exactgame.model import Mix, Player
+from exactgame.readers.pupils.numbers import Written, is_blank, written_strategy, written_value
+from exactgame.reports.phrases import counted
+from exactgame.scalars import exact_rational
+
+Strategy = tuple[Written, ...]
+
+
+class Attempt(NamedTuple):
+    strategies: dict[Player, Strategy]
+    value: Written | None
+
+
+class Judged(NamedTuple):
+    """`praise` says what is right."""
+
+    praise: tuple[Line, ...]
+    mistakes: tuple[Mistake, ...]
+
+
+class Marker:
+    """Marks any number of answers to one question, replaying its slips only once."""
+
+    def __init__(self, key: Key) -> None:
+        self.key = key
+
+    @cached_property
+    def _replays(self) -> list[Replay]:
+        return replays(self.key)
+
+    def read(self, parts: Mapping[str, Any]) -> Attempt:
+        """From any of row, column and value, as the pupil wrote them."""
+        game, strategies, value = self.key.game, {}, None
+        for player, labels in zip(PLAYERS, (game.rows, game.columns), strict=True):
+            if not is_blank(given := parts.get(player)):
+                with located(f"The {player} strategy"):
+                    strategies[player] = self.key.completed(player, written_strategy(given, labels))
+        if not is_blank(parts.get("value")):
+            with located("The value"):
+                value = written_value(parts["value"])
+        return Attempt(strategies, value)
+
+    def judge(self, attempt: Attempt) -> Judged:
+        found = [self._strategy(*given) for given in attempt.strategies.items()]
+        found += [self._value(attempt.value)] if attempt.value else []
+        faults = [item for item in found if isinstance(item, Mistake)]
+        praise = tuple(item for item in found if not isinstance(item, Mistake))
+        is_wrong = any(fault.kind != "rounding" for fault in faults)
+        return Judged(praise, (*(self._slips(attempt, is_wrong) if faults else ()), *faults))
+
+    def _strategy(self, player: Player, given: Strategy) -> Line | Mistake:
+        key, cast, mix = self.key, self.key.cast, _values(given)
+        whose = f"{cast.who(player)}'s strategy"
+        if is_optimal(key.solution, player, mix):
+            return line(f"{whose} is optimal: ", cast.playing(player, mix), ".")
+        if exact := self._rounded_optimum(player, given):
+            words = line(f"{whose} is only a rounding of the optimal one. Give it exactly: ")
+            return Mistake("rounding", line(words, cast.playing(player, exact), "."))
+        if fault := distribution_fault(mix, len(mix)):
+            words = line(f"{whose} {fault.replace('-', '−')}, so it cannot be played.")
+            return Mistake("not-probabilities", words)
+        payoffs = payoffs_against(key.game, player, mix)
+        worst, best = (min if player == "row" else max)(payoffs), key.solution.value
+        reply = cast.name(opponent(player), payoffs.index(worst))
+        if player == "column":
+            worst, best = key.game.total - worst, key.game.total - best
+        words = line(f"{whose} (", cast.playing(player, mix), ") guarantees an expected gain of ")
+        words += line("only ", Math(worst), f": {cast.rival(player)} exploits it by playing ")
+        words += line(f"{reply}. An optimal strategy guarantees ", Math(best), ".")
+        return Mistake("not-optimal", words)
+
+    def _rounded_optimum(self, player: Player, given: Strategy) -> Mix | None:
+        """Where there are several optima, the simplest fractions may be another of them."""
+        if not any(number.places for number in given):
+            return None
+        for mix in (self.key.mix(player), tuple(map(_simplest, given))):
+            if _rounds(given, mix) and is_optimal(self.key.solution, player, mix):
+                return mix
+        return None
+
+    def _value(self, given: Written) -> Line | Mistake:
+        value = self.key.as_asked(self.key.value)
+        lead = f"The value of the game to {self.key.cast.who(self.key.player)}"
+        if given.value == value:
+            return line(f"{lead} is indeed ", Math(value), ".")
+        if given.rounds(value):
+            places = counted(given.places, "decimal place")
+            words = line(f"{lead} is exactly ", Math(value), f", not its rounding to {places}.")
+            return Mistake("rounding", words)
+        return Mistake(
+            "wrong-value", line(f"{lead} is ", Math(value), ", not ", Math(given.value), ".")
+        )
+
+    def _slips(self, attempt: Attempt, roughly: bool) -> Iterator[Mistake]:
+        """One of each kind that gives every number in the attempt."""
+        right = {p: self._is_right(p, given) for p, given in attempt.strategies.items()}
+        claimed = set()
+        for replay in self._replays:
+            if (
+                replay.kind not in claimed
+                and self._gives_value(replay, attempt.value, roughly)
+                and all(
+                    right[player]
+                    if getattr(replay, player) is None
+                    else _gives_mix(replay, player, given, roughly)
+                    for player, given in attempt.strategies.items()
+                )
+                and self._explains(replay, attempt, right)
+            ):
+                claimed.add(replay.kind)
+                yield Mistake(replay.kind, replay.words, slip=True)
+
+    def _is_right(self, player: Player, given: Strategy) -> bool:
+        exactly = is_optimal(self.key.solution, player, _values(given))
+        return exactly or self._rounded_optimum(player, given) is not None
+
+    def _gives_value(self, replay: Replay, given: Written | None, roughly: bool) -> bool:
+        if given is None:
+            return True
+        if replay.value is None:
+            return given.rounds(self.key.as_asked(self.key.value))
+        value = self.key.as_asked(replay.value)
+        return given.rounds(value) if roughly and given.places > 1 else bool(given.value == value)
+
+    def _explains(self, replay: Replay, attempt: Attempt, right: dict[Player, bool]) -> bool:
+        """Whether the slip changes something that the pupil gave, or only what was left out."""
+        if attempt.value and replay.value not in (None, self.key.value):
+            return True
+        return any(
+            (mix := getattr(replay, player)) is not None
+            and not is_optimal(self.key.solution, player, _values(given))
+            and not (right[player] and is_optimal(self.key.solution, player, mix))
+            for player, given in attempt.strategies.items()
+        )
+
+
+def _values(given: Strategy) -> Mix:
+    return tuple(number.value for number in given)
+
+
+def _rounds(given: Strategy, mix: Mix) -> bool:
+    """A last figure may also have been nudged to make the total 1: 0.33, 0.33, 0.34."""
+    nudged = sum(_values(given)) == 1
+    return len(given) == len(mix) and all(
+        number.rounds(exact)
+        or (nudged and number.places > 1 and abs(number.value - exact) < number.unit)
+        for number, exact in zip(given, mix, strict=True)
+    )
+
+
+def _simplest(number: Written) -> Rational:
+    """The fraction with the smallest denominator, up to 100, of which this is a rounding."""
+    given = Fraction(number.value.p, number.value.q)
+    near = (exact_rational(given.limit_denominator(most)) for most in range(1, 101))
+    return next(filter(lambda exact: _rounds((number,), (exact,)), near), number.value)
+
+
+def _gives_mix(replay: Replay, player: Player, given: Strategy, roughly: bool) -> bool:
+    """One decimal place is too coarse to tell slips apart, so it must match exactly."""
+    mix, typed = getattr(replay, player), _values(given)
+    if typed == mix or (roughly and all(n.places != 1 for n in given) and _rounds(given, mix)):
+        return True
+    if replay.solved is None:
+        return False
+    view, solution = replay.solved
+    kept = tuple(typed[k] for k in (view.strategies if player == "row" else view.replies))
+    return sum(map(abs, typed)) == 1 and is_optimal(solution, player, kept)

@@ -1,0 +1,1 @@
+"""What pupils write: numbers, strategies, tableaux, and a class's spreadsheet."""
