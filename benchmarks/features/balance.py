@@ -17,7 +17,7 @@ from benchmarks.timing import EXACTGAME, Measurement, best_time, process_time
 from exactgame.balancing.existence import Acceptable
 from exactgame.model import Constraint, LinearProgram, Range
 
-PATIENCE = 15
+PATIENCE = 10
 REAL_CHART = Path(__file__).parents[3] / "shared/public/tables/blinkity_matchups_full.csv"
 
 
