@@ -30,7 +30,8 @@ def solve_unknowns(game: Game, **options: Any) -> SymbolicSolution:
         if not game.unknowns:
             raise InputError(
                 f"--{option.replace('_', '-')} is for a game with an unknown entry, such as k, "
-                "and this game has none. Leave it out."
+                "and this game has none. Leave it out or, if its letters were taken for labels, "
+                "use --labels none."
             )
     return SymbolicSolution.of(game, **options)
 

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from sympy import Expr, Piecewise
+
+from exactgame.scalars import exact_text
 from exactgame.symbolic.pieces import Piece
 from exactgame.symbolic.spaces import Space
 
@@ -32,11 +37,12 @@ def survey(solution: SymbolicSolution) -> tuple[list[PlaySafe], list[Dominance]]
 
 def solution_json(solution: SymbolicSolution) -> dict[str, Any]:
     game, space, solved = solution.game, solution.space, bool(solution.found)
+    text = _writer()
     always = [[i, j] for i, j, where in solution.saddles if space.always(where)]
     data = {
-        "value": solution.value if solved else None,
-        "row": solution.row if solved else None,
-        "column": solution.column if solved else None,
+        "value": text(solution.value) if solved else None,
+        "row": list(map(text, solution.row)) if solved else None,
+        "column": list(map(text, solution.column)) if solved else None,
         "row_labels": game.rows,
         "column_labels": game.columns,
         "players": game.players,
@@ -44,34 +50,49 @@ def solution_json(solution: SymbolicSolution) -> dict[str, Any]:
         "minimax": solution.sides["column"].guarantee,
         "saddle_points": always,
     }
-    return data | _about_unknowns(solution) if solution.unknowns else data
+    return data | _about_unknowns(solution, text) if solution.unknowns else data
 
 
-def _about_unknowns(solution: SymbolicSolution) -> dict[str, Any]:
+def _writer() -> Callable[[Expr], str]:
+    """sympy prints slowly, and in a large game every breakpoint recurs in every probability."""
+
+    @cache
+    def text(expression: Expr) -> str:
+        if not isinstance(expression, Piecewise):
+            return exact_text(expression)
+        return f"Piecewise({', '.join(f'({text(e)}, {text(c)})' for e, c in expression.args)})"
+
+    return text
+
+
+def _about_unknowns(solution: SymbolicSolution, text: Callable[[Expr], str]) -> dict[str, Any]:
     space = solution.space
     safe, dominated = survey(solution)
     data = {
         "unknowns": [{"name": u.name, "cells": cells} for u, cells in solution.places.items()],
-        "assumptions": [" ".join(map(str, each)) for each in solution.assumptions],
+        "assumptions": [
+            f"{exact_text(a)} {sign} {exact_text(b)}" for a, sign, b in solution.assumptions
+        ],
         "integer": solution.whole,
-        "pieces": [piece_json(piece) for piece in solution.found],
-        "stable": str(solution.stable),
+        "pieces": [piece_json(piece, text) for piece in solution.found],
+        "stable": space.text(solution.stability),
         "saddles": [fact_json(space, saddle, "where") for saddle in solution.saddles],
         "play_safe": [fact_json(space, fact, "where", "alone") for fact in safe],
         "dominated": [fact_json(space, fact, "where", "strictly") for fact in dominated],
     }
     answers = {"value_is": solution.value_answer, "probability_is": solution.probability_answer}
-    return data | {key: str(space.relation(a.where)) for key, a in answers.items() if a}
+    return data | {key: space.text(a.where) for key, a in answers.items() if a}
 
 
 def fact_json(space: Space, fact: Any, *conditions: str) -> dict[str, Any]:
-    written = {name: str(space.relation(getattr(fact, name))) for name in conditions}
+    written = {name: space.text(getattr(fact, name)) for name in conditions}
     return {**fact._asdict(), **written}
 
 
-def piece_json(piece: Piece) -> dict[str, Any]:
-    data: dict[str, Any] = {"where": str(piece.condition)}
+def piece_json(piece: Piece, text: Callable[[Expr], str] = exact_text) -> dict[str, Any]:
+    data: dict[str, Any] = {"where": piece.space.text(piece.where)}
     for span in getattr(piece.where, "spans", ()):
         ends = {"from": span.low, "to": span.high}
-        data |= {key: end.expression if end.is_finite else None for key, end in ends.items()}
-    return data | {"value": piece.value, "row": piece.row, "column": piece.column}
+        data |= {key: text(end.expression) if end.is_finite else None for key, end in ends.items()}
+    row, column = ([text(chance) for chance in mix] for mix in (piece.row, piece.column))
+    return data | {"value": text(piece.value), "row": row, "column": column}

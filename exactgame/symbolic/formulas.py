@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
-from sympy import Add, CRootOf, Expr, S, Symbol
+from sympy import Add, CRootOf, Expr, Pow, S, Symbol
 
 from exactgame.errors import InputError
 from exactgame.scalars import exact_rational, ratio, to_fmpq
@@ -16,7 +16,7 @@ from exactgame.symbolic.reals import ZERO, Polynomial, Real, roots
 from exactgame.symbolic.regions import Span
 from exactgame.symbolic.surds import MAX_FIELD_DEGREE, RATIONALS, Field
 
-MAX_DEGREE = 20
+MAX_DEGREE = 32
 MAX_POWER = 100
 MAX_NESTING = 50
 
@@ -92,7 +92,7 @@ def _product(a: Formula, b: Formula) -> Formula:
 
 def _root_of(power: Expr) -> Expr:
     """The surd of which 2^(3/4) is a whole power: 2^(1/4)."""
-    return type(power)(power.base, ratio(1, power.exp.q), evaluate=False)
+    return Pow(power.base, ratio(1, power.exp.q), evaluate=False)
 
 
 def surds_in(expression: Expr, power: int = 1, depth: int = 0) -> list[Expr]:
@@ -175,7 +175,7 @@ class Algebra:
         else:
             parts = [self.field.terms(c) for c in polynomial.coefficients]
         return [
-            (weight, surd * self.unknown**n if n else surd)
+            (weight, surd * Pow(self.unknown, n) if n else surd)
             for n, part in enumerate(parts)
             for surd, weight in part.items()
             if weight

@@ -74,7 +74,7 @@ def equalising(
         return None
     common = reduce(lambda a, b: a.gcd(b), vector, zero)
     vector = [weight // common for weight in vector]
-    total = sum(vector)
+    total = sum(vector, zero)
     unit = total.leading_coefficient()
     unit = unit * (at.sign(total) * at.sign(unit))
     weights = {i: weight / unit for i, weight in zip(used, vector, strict=True)}

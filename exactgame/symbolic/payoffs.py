@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 from sympy import Expr, Symbol
@@ -59,15 +60,17 @@ class Payoffs:
         _limit(min(_minor_degree(degrees), _minor_degree(list(zip(*degrees, strict=True)))))
         return cls(algebra, cells, scale)
 
+    @cached_property
+    def columns(self) -> list[list[Polynomial]]:
+        return list(map(list, zip(*self.cells, strict=True)))
+
     def swapped(self) -> Payoffs:
-        columns = zip(*self.cells, strict=True)
-        return replace(self, cells=[[-cell for cell in column] for column in columns])
+        return replace(self, cells=[[-cell for cell in column] for column in self.columns])
 
     def bound(self, chances: Mapping[int, Polynomial]) -> Payoffs:
         """The game in which the row player must give some rows these probabilities."""
         fixed = [
-            sum(chance * column[i] for i, chance in chances.items())
-            for column in zip(*self.cells, strict=True)
+            sum(chance * column[i] for i, chance in chances.items()) for column in self.columns
         ]
         spare = 1 - sum(chances.values())
         free = [row for i, row in enumerate(self.cells) if i not in chances]

@@ -68,6 +68,8 @@ class Cases:
 
 
 class SeveralUnknowns(Space):
+    domain: Cases
+
     def __init__(self, game: Game, assumptions: Sequence[Comparison]) -> None:
         self.unknowns = game.unknowns
         if len(self.unknowns) > MAX_UNKNOWNS or max(game.shape) > MAX_STRATEGIES:

@@ -13,7 +13,7 @@ from sympy.logic.boolalg import Boolean
 from exactgame.errors import InputError
 from exactgame.model import Game, Player
 from exactgame.presentable import Presentable
-from exactgame.scalars import abbreviated
+from exactgame.scalars import abbreviated, exact_text
 from exactgame.symbolic import sides
 from exactgame.symbolic.assumptions import Comparison, domain_of, read_assumptions
 from exactgame.symbolic.data import solution_json
@@ -59,6 +59,13 @@ class SymbolicSolution(Presentable):
             )
         assumptions = read_assumptions(assume, unknowns)
         whole = integer or (bool(unknowns) and all(unknown.is_integer for unknown in unknowns))
+        return cls.solved(game, assumptions, whole, questions)
+
+    @classmethod
+    def solved(
+        cls, game: Game, assumptions: tuple[Comparison, ...], whole: bool, questions: Questions
+    ) -> SymbolicSolution:
+        unknowns = game.unknowns
         if len(unknowns) > 1:
             from exactgame.symbolic.several import SeveralUnknowns
 
@@ -184,9 +191,13 @@ class SymbolicSolution(Presentable):
     def as_json(self) -> dict[str, Any]:
         return solution_json(self)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """flint's polynomials cannot be pickled, so a copy is solved again."""
+        return type(self).solved, (self.game, self.assumptions, self.whole, self.questions)
+
     def __repr__(self) -> str:
         if not self.unknowns:
-            return abbreviated(f"SymbolicSolution(value={self.value})")
+            return abbreviated(f"SymbolicSolution(value={exact_text(self.value)})")
         count = len(self.stretches or self.found)
         names = ", ".join(map(str, self.unknowns))
         return f"<SymbolicSolution in {names}: {count} piece{'s' * (count != 1)}>"

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
+from exactgame.scalars import exact_text
 from exactgame.symbolic.formulas import Formula
 from exactgame.symbolic.payoffs import Payoffs
 from exactgame.symbolic.regions import SIGNS, Region, Relation
@@ -27,6 +28,9 @@ class Space:
 
     def relation(self, condition: Condition) -> Boolean:
         raise NotImplementedError
+
+    def text(self, condition: Condition) -> str:
+        return exact_text(self.relation(condition))
 
     def _compare(self, left: Expr, relation: Relation, right: Expr) -> Condition:
         raise NotImplementedError

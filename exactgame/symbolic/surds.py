@@ -160,10 +160,10 @@ class SurdPolynomial:
         return self.field.polynomial(a + b for a, b in pairs)
 
     def __sub__(self, other: Any) -> SurdPolynomial:
-        return self + -other
+        return self.__add__(-other)
 
     def __rsub__(self, other: Any) -> SurdPolynomial:
-        return -self + other
+        return (-self).__add__(other)
 
     def __mul__(self, other: Any) -> SurdPolynomial:
         theirs = self._lifted(other).coefficients
@@ -189,10 +189,10 @@ class SurdPolynomial:
         return self.field.polynomial(quotient[::-1]), self.field.polynomial(rest)
 
     def __floordiv__(self, other: Any) -> SurdPolynomial:
-        return divmod(self, other)[0]
+        return self.__divmod__(other)[0]
 
     def __mod__(self, other: Any) -> SurdPolynomial:
-        return divmod(self, other)[1]
+        return self.__divmod__(other)[1]
 
     __truediv__ = __floordiv__
 

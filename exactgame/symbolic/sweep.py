@@ -33,13 +33,14 @@ class Stretch(NamedTuple):
 def sweep(payoffs: Payoffs, domain: Region) -> list[Stretch]:
     """Proved stretches, in order, that cover a domain on which the game is defined."""
     stretches: list[Stretch] = []
-    for span in domain.spans:
+    # A span of integers may have a pole between two of them.
+    for span in Region(domain.spans).where(payoffs.scale, "!=").spans:
         swept = _around(span.low, payoffs) if span.is_point else span
         found = _merged(payoffs, [s for _, s in cover(swept, partial(_stretch, payoffs))])
         progress.report(f"Proving {len(found)} pieces")
         if fault := sweep_fault(payoffs.cells, payoffs.scale, swept, found):
             raise CertificationError(fault)
-        stretches += _within(found, Region((span,), domain.whole))
+        stretches += _within(found, Region.of([span], domain.whole))
     return stretches
 
 
@@ -81,10 +82,10 @@ def _answer(payoffs: Payoffs, kernel: Kernel, span: Span, sample: Real) -> Stret
     """The kernel's equalising strategies; None if it has none, as a guess with surds may not."""
     rows, columns = kernel
     row = equalising(payoffs.cells, rows, columns, sample)
-    column = equalising(list(zip(*payoffs.cells, strict=True)), columns, rows, sample)
+    column = equalising(payoffs.columns, columns, rows, sample)
     if row is None or column is None:
         return None
-    gain = earned(row, [line[columns[0]] for line in payoffs.cells])
+    gain = earned(row, payoffs.columns[columns[0]])
     return Stretch(span, Formula(gain, sum(row) * payoffs.scale).reduced(), row, column)
 
 
@@ -101,8 +102,8 @@ def _reach(payoffs: Payoffs, stretch: Stretch, sample: Real) -> Span | None:
 def _margins(payoffs: Payoffs, stretch: Stretch, side: int) -> Iterator[Polynomial]:
     """All that must not be negative: the weights, and each player's surplus against each reply."""
     top, bottom = stretch.value
-    columns = list(zip(*payoffs.cells, strict=True))
-    for weights, replies, sense in (stretch.row, columns, 1), (stretch.column, payoffs.cells, -1):
+    sides = (stretch.row, payoffs.columns, 1), (stretch.column, payoffs.cells, -1)
+    for weights, replies, sense in sides:
         yield from weights
         level = top * sum(weights) * payoffs.scale // bottom
         for reply in replies:

@@ -35,7 +35,7 @@ def piecewise(unknown: Symbol, parts: Sequence[tuple[Span, Expr]], domain: Regio
 
 @dataclass(frozen=True)
 class ValueFunction:
-    """Formulas on neighbouring spans, no two alike in a row, which together cover `domain`."""
+    """Formulas on spans, in order, which together cover `domain`."""
 
     algebra: Algebra
     domain: Region
@@ -46,7 +46,7 @@ class ValueFunction:
         parts = (
             (span, value)
             for value, run in groupby(stretches, key=lambda stretch: stretch.value)
-            for span in Region.of((stretch.span for stretch in run), domain.whole).spans
+            for span in Region.of(stretch.span for stretch in run).spans
         )
         return cls(algebra, domain, tuple(parts))
 

@@ -1,6 +1,7 @@
 """What papers ask, against published answers and the solver for numbers."""
 
 import json
+import pickle
 from itertools import product
 
 import pytest
@@ -164,7 +165,7 @@ def test_a_users_own_symbol_comes_back(facts):
     solution = eg.solve([[own, 2], [3, 1]], assume="k < 9")
     assert solution.value.free_symbols == {own}
     assert solution.value.subs(own, 1) == Rational(5, 3)
-    assert solution.row[0].subs(own, 2) in (1, S.One)
+    assert solution.row[0].subs(own, 2) == 1
 
 
 @pytest.mark.parametrize("name", "EINSO")
@@ -177,7 +178,7 @@ def test_sympys_special_letters_are_ordinary_unknowns(name, cli):
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
-        (k**21, "degree is above 20"),
+        (k**33, "degree is above 32"),
         ((k + 1) ** 10**9, "power is too high"),
         ((1 + sqrt(2)) ** 10**9, "power is too high"),
         (sympy.sin(k), "cannot be solved exactly"),
@@ -251,3 +252,19 @@ def test_every_question_can_be_written_up(rows, limits, board):
     assert scheme.total == len(eg.explain(rows, board=board, **asked).as_json()["steps"])
     assert "Sketch" in scheme.latex()
     assert "The value of the game to Row" in eg.solve(rows, **asked).html()
+
+
+def test_a_pole_between_two_integers():
+    solution = eg.solve([[1 / (2 * k - 1)], [0]], integer=True, graph=True)
+    assert [solution.value.subs(k, n) for n in (0, 1, 2)] == [0, 1, Rational(1, 3)]
+    assert "against k" in solution.text()
+
+
+def test_json_formulas_are_sympys_own():
+    solution = eg.solve([[k**3, 0], [1, 2], [2, -k]], assume="k > -9")
+    assert solution.as_json()["value"] == str(solution.value)
+
+
+def test_a_solution_can_cross_to_another_process():
+    solution = eg.solve(EDEXCEL, assume="k > -4", play_safe="Z")
+    assert pickle.loads(pickle.dumps(solution)).as_json() == solution.as_json()

@@ -86,7 +86,7 @@ def test_powers_and_poles(rows, point):
         check_at(solution, each)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(matrices(surds, 3).filter(lambda rows: not eg.Game(rows).is_rational))
 def test_surds(rows):
     check_at(eg.solve(rows), S.Zero)

@@ -19,7 +19,7 @@ from exactgame.document import (
 )
 from exactgame.model import Player
 from exactgame.reports.answers import _as_read as as_read
-from exactgame.reports.phrases import listed
+from exactgame.reports.phrases import listed, with_decimal
 from exactgame.reports.symbolic.graph import value_graph
 from exactgame.reports.symbolic.words import MOST_NAMED, PLAYERS, Words
 from exactgame.symbolic import Piece, Region, SymbolicSolution
@@ -32,12 +32,12 @@ from exactgame.symbolic.solution import UNSOLVED
 MOST_DEGREE_IN_A_TABLE = 2
 
 
-def describe(solution: SymbolicSolution) -> Document:
+def describe(solution: SymbolicSolution, digits: int = 4) -> Document:
     words = Words(solution)
     cells = [cell for places in solution.places.values() for cell in places]
     blocks = [*as_read(solution.game, cells), *words.found()]
     if not solution.unknowns:
-        return Document("", (*blocks, *_with_surds(words)))
+        return Document("", (*blocks, *_with_surds(words, digits)))
     blocks += [Paragraph(words.stability()), *_saddles(words), *_answers(words)]
     blocks += [Heading("The value and optimal strategies", 2), *solved(words)]
     if solution.questions.graph:
@@ -45,16 +45,16 @@ def describe(solution: SymbolicSolution) -> Document:
     return Document("", (*blocks, *_survey(words), *words.legend()))
 
 
-def _with_surds(words: Words) -> Iterator[Block]:
+def _with_surds(words: Words, digits: int) -> Iterator[Block]:
     (piece,) = words.solution.pieces
-    value = words.amount(piece.value, decimals=True)
+    value = with_decimal(piece.value, digits)
     yield Paragraph(
         Text("The value of the game", "strong"), f" to {words.who('row')} is ", value, "."
     )
     if words.solution.saddles:
         yield Paragraph(words.stability())
     for player in PLAYERS:
-        playing = words.playing(player, piece.mix(player), decimals=True)
+        playing = words.playing(player, piece.mix(player), digits)
         yield Paragraph(Text(words.who(player), "strong"), " should play ", playing, ".")
 
 
@@ -81,7 +81,9 @@ def solved(words: Words, players: Sequence[Player] = PLAYERS) -> Iterator[Block]
     solution = words.solution
     if not solution.found:
         yield Paragraph(UNSOLVED)
-    elif any(sum(s.row).degree() > MOST_DEGREE_IN_A_TABLE for s in solution.stretches):
+    elif any(
+        w.degree() > MOST_DEGREE_IN_A_TABLE for s in solution.stretches for w in s.row + s.column
+    ):
         for piece in solution.pieces:
             yield Paragraph("For ", words.condition(piece.where), ", ", words.play(piece, players))
     else:
@@ -90,7 +92,7 @@ def solved(words: Words, players: Sequence[Player] = PLAYERS) -> Iterator[Block]
             f"Value to {words.who('row')}",
             *(f"{words.who(p)} plays" for p in players),
         ]
-        rows = (
+        rows: Iterator[list[Inline | Line | Cell]] = (
             [
                 words.briefly(piece.where),
                 Math(piece.value),
@@ -147,7 +149,7 @@ def _survey(words: Words) -> Iterator[Block]:
     if not dominated:
         yield Paragraph("No strategy ever dominates another.")
         return
-    pairs = (
+    pairs: Iterator[list[Inline | Line]] = (
         [*(words.name(player, n) for n in (strategy, by)), *map(words.briefly, conditions)]
         for player, strategy, by, *conditions in dominated
     )

@@ -2,7 +2,7 @@
 
 from sympy import Expr
 
-from exactgame.document import Cell, Line, Lines, Math, Paragraph, Table, line
+from exactgame.document import Line, Lines, Math, Paragraph, Table, line
 from exactgame.methods import Board
 from exactgame.model import Player
 from exactgame.reports.phrases import listed
@@ -37,15 +37,12 @@ def _extremes(words: Words, player: Player) -> tuple[Expr, ...]:
 def stability(words: Words, board: Board) -> Section:
     solution = words.solution
     minima, maxima = (_extremes(words, player) for player in PLAYERS)
-    rows = zip(words.labels["row"], words.game.matrix, minima, strict=True)
-    table = Table.of(
-        ["", *words.labels["column"], "Row minimum"],
-        [
-            *([label, *map(Math, row), Math(least)] for label, row, least in rows),
-            ["Column maximum", *map(Math, maxima), Cell()],
-        ],
-        row_headings=True,
-    )
+    rows: list[list[str | Math]] = [
+        [label, *map(Math, (*row, least))]
+        for label, row, least in zip(words.labels["row"], words.game.matrix, minima, strict=True)
+    ]
+    rows.append(["Column maximum", *map(Math, maxima), ""])
+    table = Table.of(["", *words.labels["column"], "Row minimum"], rows, row_headings=True)
     maximin, minimax = (side.guarantee for side in solution.sides.values())
     named = Paragraph(
         f"The {board.maximin} is ",
@@ -58,7 +55,9 @@ def stability(words: Words, board: Board) -> Section:
         stage("extremes", table, row_minima=minima, column_maxima=maxima),
         stage("guarantees", named, maximin=maximin, minimax=minimax),
         _cases(words, board) or _saddles(words),
-        stage("stability", Paragraph(words.stability()), where=str(solution.stable)),
+        stage(
+            "stability", Paragraph(words.stability()), where=words.space.text(solution.stability)
+        ),
     )
     return Section("Stability", asking(words, "the game is stable", solution.stability), stages)
 
@@ -75,7 +74,7 @@ def _cases(words: Words, board: Board) -> Stage | None:
             cases.remove(case)
     if len(words.solution.unknowns) == 1:
         cases.sort(key=lambda case: case[2].spans[0][:2])
-    rows = []
+    rows: list[list[Line | Math]] = []
     for maximin, minimax, where in cases:
         equal = where & space.compare(maximin, "=", minimax)
         verdict = line("yes") if space.implies(where, equal) else line("no")
@@ -149,10 +148,9 @@ def entrywise(words: Words, dominance: Dominance, replies: list[int] | None = No
 def dominated(words: Words, strategy: Strategy) -> Section:
     player, position = strategy
     side, name = words.solution.sides[player], words.name(*strategy)
-    trials = [side.dominance(position, other) for other in side.others(position)]
-    found = [trial for trial in trials if trial.where]
-    if certain := [trial for trial in found if words.space.always(trial.where)]:
-        trials = certain
+    found = words.dominators(strategy)
+    is_certain = any(words.space.always(each.where) for each in found)
+    trials = found if is_certain else [side.dominance(position, o) for o in side.others(position)]
     tests = tuple(
         line(
             f"{words.name(player, t.by)} needs ",

@@ -29,7 +29,7 @@ def compared(left: Expr, relation: Relation, right: Expr) -> Math:
 class Writer:
     """An end that is neither a fraction nor a square root gets a name, which `legend` defines."""
 
-    def __init__(self, unknown: Symbol | None) -> None:
+    def __init__(self, unknown: Symbol) -> None:
         self.unknown = unknown
         self._named: dict[Real, Symbol] = {}
 
@@ -49,7 +49,7 @@ class Writer:
             terms = (size * self.unknown**power for power, size in enumerate(point.coefficients))
             near = Math(name, "≈", Float(ratio(point.near(128)), 7))
             lines.append(line(near, " is a root of ", Math(Add(*terms), "=", 0)))
-        return [Paragraph("Here, exactly:"), Lines(tuple(lines))]
+        return [Paragraph("In these results:"), Lines(tuple(lines))]
 
     def condition(self, where: Condition) -> Line:
         if not isinstance(where, Region):

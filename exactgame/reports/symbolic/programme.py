@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Expr, Integer, Rational, ceiling
 
-from exactgame.document import Cell, Line, Lines, Math, Paragraph, Table, line
+from exactgame.document import Line, Lines, Math, Paragraph, Table, line
 from exactgame.errors import InputError, located
 from exactgame.methods import Request, View, layout, steps
 from exactgame.methods.programme import formulate
@@ -126,8 +126,8 @@ def _equations(programme: steps.Programme, payoff_for: Callable[[Expr], Expr]) -
 def _tableau(programme: steps.Programme, payoff_for: Callable[[Expr], Expr]) -> Stage:
     printed, heading = layout(programme, programme.start), programme.style.basic_heading
     entries = [tuple(map(payoff_for, row)) for row in printed.entries]
-    header = [*map(Math, symbols(printed.headings[:-1])), printed.headings[-1]]
-    rows = [[Cell(Math(entry)) for entry in row] for row in entries]
+    header: list[Math | str] = [*map(Math, symbols(printed.headings[:-1])), printed.headings[-1]]
+    rows = [list(map(Math, row)) for row in entries]
     table = Table.of(header, rows)
     if heading is not None:
         named = ([Math(name), *row] for name, row in zip(symbols(printed.basic), rows, strict=True))

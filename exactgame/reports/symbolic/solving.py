@@ -1,10 +1,11 @@
 """Working for the value and strategies piece by piece, and for the questions that need them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from string import ascii_lowercase
 
-from sympy import Expr, S, Symbol
+from sympy import Add, Expr, S, Symbol
 
-from exactgame.document import Line, Lines, Math, Paragraph, line
+from exactgame.document import Block, Line, Lines, Math, Paragraph, line
 from exactgame.methods import Board
 from exactgame.methods.view import opponent
 from exactgame.model import Player
@@ -12,7 +13,7 @@ from exactgame.reports.phrases import listed
 from exactgame.reports.symbolic.answer import solved
 from exactgame.reports.symbolic.graph import value_graph
 from exactgame.reports.symbolic.stages import Section, Stage, stage
-from exactgame.reports.symbolic.words import Words
+from exactgame.reports.symbolic.words import PLAYERS, Words
 from exactgame.reports.working.formulas import combination, joined
 from exactgame.symbolic import Piece, Region
 from exactgame.symbolic.data import piece_json
@@ -27,81 +28,79 @@ def linear(terms: Iterable[tuple[Expr, Expr]]) -> Math:
     def split(coefficient: Expr, factor: Expr) -> tuple[Expr, Math | Expr]:
         if coefficient.is_Rational:
             return coefficient, factor
-        sign = (
-            S.NegativeOne
-            if all(t.could_extract_minus_sign() for t in coefficient.as_ordered_terms())
-            else S.One
-        )
-        return sign, Math(sign * coefficient, factor)
+        if all(term.could_extract_minus_sign() for term in Add.make_args(coefficient)):
+            return S.NegativeOne, Math(-coefficient, factor)
+        return S.One, Math(coefficient, factor)
 
     return combination(split(*term) for term in terms)
 
 
 def spare_name(words: Words, name: str) -> Symbol:
     """A variable of the working, renamed if an unknown has its name."""
-    while name in map(str, words.solution.unknowns):
-        name = (
-            name.swapcase()
-            if name.swapcase() not in map(str, words.solution.unknowns)
-            else "w" + name
-        )
-    return Symbol(name)
+    taken = {unknown.name for unknown in words.solution.unknowns}
+    choices = (name, name.swapcase(), *(letter + name[1:] for letter in ascii_lowercase[::-1]))
+    return Symbol(next(choice for choice in choices if choice not in taken))
 
 
 def whole_solution(words: Words, board: Board, players: Sequence[Player]) -> Section:
-    solution = words.solution
-    stretches: Sequence[Stretch | None] = solution.stretches or [None] * len(solution.pieces)
-    stages = [
-        each
-        for piece, stretch in zip(solution.pieces, stretches, strict=True)
-        for each in _piece(words, board, players, piece, stretch)
-    ]
-    if len(solution.pieces) > 1:
-        stages.append(stage("solution", Paragraph("Altogether:"), *solved(words, players)))
+    stages = derivations(words, board, players, range(len(words.solution.pieces)))
+    if len(words.solution.pieces) > 1:
+        stages += (stage("solution", Paragraph("Altogether:"), *solved(words, players)),)
     whose = "each player" if len(players) > 1 else words.who(players[0])
     question = line(f"Find the value of the game and an optimal strategy for {whose}")
     question += line(words.when(words.space.domain), ".")
-    return Section("The value and optimal strategies", question, tuple(stages))
+    return Section("The value and optimal strategies", question, stages)
+
+
+def derivations(
+    words: Words, board: Board, players: Sequence[Player], numbers: Iterable[int]
+) -> tuple[Stage, ...]:
+    """How the pieces with these numbers are found."""
+    return tuple(each for number in numbers for each in _derived(words, board, players, number))
 
 
 def _played(piece: Piece, player: Player) -> list[int]:
     return [strategy for strategy, chance in enumerate(piece.mix(player)) if chance != 0]
 
 
-def _piece(
-    words: Words, board: Board, players: Sequence[Player], piece: Piece, stretch: Stretch | None
-) -> Iterator[Stage]:
-    everywhere = words.space.always(piece.where)
-    opening = line("So ") if everywhere else line("So for ", words.condition(piece.where), ", ")
-    result = Paragraph(opening, words.play(piece, players))
-    rows, columns = _played(piece, "row"), _played(piece, "column")
+def _derived(words: Words, board: Board, players: Sequence[Player], number: int) -> Iterator[Stage]:
+    piece, value = words.solution.pieces[number], spare_name(words, board.value)
+    rows, columns = (_played(piece, player) for player in PLAYERS)
     if len(rows) == len(columns) == 1:
         saddle = words.claim(words.cell(*rows, *columns), "a saddle point", piece.where)
-        yield stage("piece", Paragraph(saddle, ". ", result.content), **piece_json(piece))
+        said = Paragraph(saddle, ", and then ", words.play(piece, players))
+        yield stage("piece", said, **piece_json(piece))
         return
-    used = [listed(words.name(p, n) for n in s) for p, s in (("row", rows), ("column", columns))]
+    first, second = (listed(words.name(p, n) for n in _played(piece, p)) for p in PLAYERS)
     trial = Paragraph(
-        f"Suppose that {words.who('row')} plays only ",
-        used[0],
-        f", and {words.who('column')} only ",
-        used[1],
-        ". Each reply that is played must give the same expected pay-off, ",
-        Math(spare_name(words, board.value)),
-        ":",
+        line(f"Suppose that {words.who('row')} plays only ", first),
+        line(f", and {words.who('column')} only ", second, ". "),
+        line("Each reply that is played must give the same expected pay-off, ", Math(value), ":"),
     )
-    equations = [each for p in players for each in _equations(words, board, piece, p)]
-    yield stage("equations", trial, Lines(tuple(equations)), rows=rows, columns=columns)
-    unplayed = tuple(_unplayed(words, piece, stretch)) if stretch else ()
-    rule = "This is optimal while no probability is negative"
-    rule += " and neither player does better with a strategy left out:" if unplayed else "."
-    solved_for = [
-        line(Math(chance, "=", piece.mix(player)[strategy]))
+    equations = tuple(each for p in players for each in _equations(words, board, piece, p))
+    yield stage("equations", trial, Lines(equations), rows=rows, columns=columns)
+    answers = [
+        Math(chance, "=", piece.mix(player)[strategy])
         for player in players
         for strategy, chance in _chances(words, board, piece, player).items()
     ]
-    solved_for.append(line(Math(spare_name(words, board.value), "=", piece.value)))
-    found = Paragraph("Solving gives ", listed(solved_for), f". {rule}")
-    yield stage("piece", found, *[Lines(unplayed)] * bool(unplayed), result, **piece_json(piece))
+    opening = "Solving gives " if len(rows) == len(columns) else "One solution is "
+    found = Paragraph(opening, listed([*answers, Math(value, "=", piece.value)]), ".")
+    yield stage("piece", found, *_validity(words, players, number), **piece_json(piece))
+
+
+def _validity(words: Words, players: Sequence[Player], number: int) -> Iterator[Block]:
+    solution, piece = words.solution, words.solution.pieces[number]
+    rule = "This is optimal if no probability is negative"
+    if solution.stretches and (left := tuple(_unplayed(words, piece, solution.stretches[number]))):
+        yield Paragraph(rule, " and neither player does better with a strategy left out:")
+        yield Lines(left)
+    else:
+        yield Paragraph(rule, ".")
+    if len(solution.pieces) == 1:
+        yield Paragraph("That holds", words.when(piece.where), ", so ", words.play(piece, players))
+    else:
+        yield Paragraph("That holds", words.when(piece.where), ".")
 
 
 def _chances(words: Words, board: Board, piece: Piece, player: Player) -> dict[int, Symbol]:
@@ -122,14 +121,11 @@ def _equations(words: Words, board: Board, piece: Piece, player: Player) -> Iter
 
 def _unplayed(words: Words, piece: Piece, stretch: Stretch) -> Iterator[Line]:
     payoffs = words.solution.line.payoffs
-    columns = list(zip(*payoffs.cells, strict=True))
-    for player, weights, lines in (
-        ("row", stretch.column, payoffs.cells),
-        ("column", stretch.row, columns),
-    ):
-        for strategy, cells in enumerate(lines):
+    tables = payoffs.cells, payoffs.columns
+    for player, table, rival in zip(PLAYERS, tables, (stretch.column, stretch.row), strict=True):
+        for strategy, cells in enumerate(table):
             if piece.mix(player)[strategy] == 0:
-                gain = Formula(earned(weights, cells), sum(weights) * payoffs.scale)
+                gain = Formula(earned(rival, cells), sum(rival) * payoffs.scale)
                 written = payoffs.algebra.expression_on(gain, stretch.span)
                 test = Math(written, "≤" if player == "row" else "≥", piece.value)
                 yield line(f"{words.name(player, strategy)}: ", test)
@@ -150,7 +146,7 @@ def _target(words: Words, wanted: Line, target: Target, equations: list[Line]) -
     answers = map(Paragraph, words.target(wanted, target))
     stages = (
         stage("value-equations", Lines(tried), *note * (not explained)),
-        stage("target", *answers, where=str(words.space.relation(target.where))),
+        stage("target", *answers, where=words.space.text(target.where)),
     )
     question = line("Find any values of ", words.unknowns, " for which ", wanted, ".")
     return Section(f"Finding {words.unknown}", question, stages)
@@ -165,7 +161,7 @@ def _for(words: Words, piece: Piece) -> Line:
 def _outcome(words: Words, piece: Piece, met: Region) -> Line:
     if met and not words.space.implies(piece.where, met):
         return line(" gives ", words.condition(met))
-    return line(" throughout" if met else " is impossible")
+    return line(" throughout" if met else " is impossible in this range")
 
 
 def stated_value(words: Words, target: Target) -> Section:

@@ -8,9 +8,10 @@ from exactgame.document import Block, Line, Math, Paragraph, Text, line
 from exactgame.model import Player
 from exactgame.reports.phrases import listed, strategy_names, with_decimal
 from exactgame.reports.symbolic.conditions import Writer, compared
-from exactgame.symbolic import Piece, Region, SymbolicSolution
+from exactgame.symbolic import Piece, Region, Span, SymbolicSolution
 from exactgame.symbolic.pieces import swept_piece
 from exactgame.symbolic.questions import Strategy
+from exactgame.symbolic.sides import Dominance
 from exactgame.symbolic.spaces import Condition, OneUnknown
 from exactgame.symbolic.targets import Target
 
@@ -98,7 +99,7 @@ class Words(Writer):
             return line(said, ".")
         row, column, where = saddles[0]
         value = self.game.matrix[row][column]
-        spans = getattr(where, "spans", ())
+        spans: Sequence[Span] = getattr(where, "spans", ())
         if len(spans) == 1 and spans[0].is_point and spans[0].low.degree <= 2:
             value = value.subs(self.unknown, spans[0].low.expression)
         points = listed(self.cell(i, j) for i, j, _ in saddles)
@@ -123,9 +124,13 @@ class Words(Writer):
         named = [line(self.name(player, other), self.when(where)) for other, where in ties if where]
         return line(" (with ", listed(named), ")") if len(named) <= MOST_NAMED else ()
 
+    def dominators(self, strategy: Strategy) -> list[Dominance]:
+        """Where one always dominates it, those that only sometimes do are of no interest."""
+        found = self.solution.sides[strategy.player].dominators(strategy.position)
+        return [each for each in found if self.space.always(each.where)] or found
+
     def dominated(self, strategy: Strategy) -> Iterator[Line]:
-        player, position = strategy
-        name, found = self.name(*strategy), self.solution.sides[player].dominators(position)
+        player, name, found = strategy.player, self.name(*strategy), self.dominators(strategy)
         if not found:
             yield line(self.claim(name, "dominated by another strategy", self.space.nowhere), ".")
         for each in found:
@@ -136,17 +141,17 @@ class Words(Writer):
                 strictly = self.claim("it", "strictly dominated", each.strictly)
                 yield line(said, ". That counts equal entries: ", strictly, ".")
 
-    def playing(self, player: Player, mix: Sequence[Expr], decimals: bool = False) -> Line:
+    def playing(self, player: Player, mix: Sequence[Expr], digits: int | None = None) -> Line:
         if 1 in mix:
             return line(self.name(player, mix.index(1)))
         return listed(
-            line(f"{self.name(player, n)} with probability ", self.amount(chance, decimals))
-            for n, chance in enumerate(mix)
+            line(
+                f"{self.name(player, strategy)} with probability ",
+                with_decimal(chance, digits) if digits else Math(chance),
+            )
+            for strategy, chance in enumerate(mix)
             if chance != 0
         )
-
-    def amount(self, value: Expr, decimals: bool = False) -> Line:
-        return with_decimal(value) if decimals else line(Math(value))
 
     def play(self, piece: Piece, players: Sequence[Player] = PLAYERS) -> Line:
         """The value is 0. Row plays A with probability…"""
@@ -169,7 +174,7 @@ class Words(Writer):
             yield line("There is no ", self.unknowns, " for which ", wanted, ".")
             return
         first, *rest = wanted
-        yield line(str(first).capitalize()[0] + str(first)[1:], *rest, self.when(target.where), ".")
+        yield line(str(first)[0].upper() + str(first)[1:], *rest, self.when(target.where), ".")
         points = [s for s in target.where.spans if s.is_point and s.low.degree == 1]
         for span in points[:MOST_NAMED]:
             owners = zip(self.solution.stretches, target.by_piece, strict=True)

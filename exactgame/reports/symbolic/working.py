@@ -99,14 +99,28 @@ def _sections(words: Words, request: Request, add: Any) -> Iterator[Section]:
     yield from (comparing.dominated(words, strategy) for strategy in asked.dominated)
     if wants_programme:
         yield programme.formulation(words, request, add)
-    if (in_full and solution.found) or asked.graph or solution.value_answer or asked.probability:
-        players = request.players
-        if asked.probability and asked.probability.player not in players:
-            players = PLAYERS
+    yield from _with_the_solution(words, request, in_full and bool(solution.found))
+
+
+def _with_the_solution(words: Words, request: Request, in_full: bool) -> Iterator[Section]:
+    """A stated value or probability needs only the pieces in which it is met, if there are any."""
+    solution, board, players = words.solution, request.board, request.players
+    asked = solution.questions
+    if asked.probability and asked.probability.player not in players:
+        players = PLAYERS
+    wanted = [
+        (section(words, target), [n for n, met in enumerate(target.by_piece) if met])
+        for section, target in (
+            (solving.stated_value, solution.value_answer),
+            (solving.stated_probability, solution.probability_answer),
+        )
+        if target
+    ]
+    in_full = in_full or asked.graph or not all(pieces for _, pieces in wanted)
+    if in_full:
         yield solving.whole_solution(words, board, players)
-    if solution.value_answer:
-        yield solving.stated_value(words, solution.value_answer)
-    if solution.probability_answer:
-        yield solving.stated_probability(words, solution.probability_answer)
+    for section, pieces in wanted:
+        found = solving.derivations(words, board, players, [] if in_full else pieces)
+        yield section._replace(stages=found + section.stages)
     if asked.graph:
         yield solving.sketch(words)
