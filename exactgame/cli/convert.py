@@ -13,7 +13,9 @@ from exactgame.cli.source import GameArgument, Reading
 from exactgame.errors import InputError
 
 if TYPE_CHECKING:
-    from exactgame.document import Document
+    from collections.abc import Iterable
+
+    from exactgame.document import Document, Inline
     from exactgame.model import Game
 
 Format = Literal["csv", "nfg", "json", "latex", "markdown", "html"]
@@ -68,7 +70,9 @@ def _document(game: Game) -> Document:
         [Math("(", own, ",", game.total - own, ")") if game.total else Math(own) for own in row]
         for row in game.matrix
     )
-    rows = ([label, *row] for label, row in zip(game.rows, cells, strict=True))
+    rows: Iterable[list[Inline]] = (
+        [label, *row] for label, row in zip(game.rows, cells, strict=True)
+    )
     corner = (
         "" if game.players == ("Row", "Column") and _are_words(game) else " \\ ".join(game.players)
     )

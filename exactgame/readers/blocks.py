@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from exactgame.readers.cells import (
     PAYOFFS,
     Kind,
+    comes_before,
     count_payoffs,
     is_caption,
     is_corner,
@@ -33,10 +34,11 @@ def find_blocks(grid: Grid) -> list[Block]:
     rows = grid.rows
     filled = [i for i, row in enumerate(rows) if row]
     counts = {i: count for i in filled if (count := count_payoffs(rows[i]))}
-    counts = counts or {i: len(rows[i]) for i in filled if _is_letters(rows[i])}
+    counts = counts or {i: 1 for i in filled if _is_letters(rows[i])}
     if grid.form != "page" and filled:
         first = min(counts, default=filled[-1])
-        return [Block(grid, [i for i in filled if i >= first], True, filled[: filled.index(first)])]
+        split = filled.index(first)
+        return [Block(grid, filled[split:], max(counts.values(), default=0) > 1, filled[:split])]
     if not counts:
         return []
     blocks: list[Block] = []
@@ -79,6 +81,10 @@ def _runs(grid: Grid, counts: dict[int, int]) -> list[Block]:
 def _continues(block: Block, gap: list[int], run: Block) -> bool:
     """Whether `run` is more of `block`, with only empty or damaged rows between."""
     rows = block.grid.rows
+    if not gap and run.wide and not block.wide:  # A title such as "Results, 2024"?
+        title, first = rows[block.body[0]], rows[run.body[0]]
+        has_no_labels = kind_of(title[0]) is Kind.WORD and kind_of(first[0]) is Kind.NUMBER
+        return not has_no_labels or len(title) == len(first)
     if not gap:
         return not _are_separate_games(block, run)
     if run.wide and not block.wide:
@@ -126,7 +132,10 @@ def _is_note(row: Row, block: Block, is_apart: bool) -> bool:
     rows, cells = block.grid.rows, row.filled()
     if is_squashed(row) or all(kind_of(cell) is Kind.LETTER for cell in cells):
         return False
-    is_labelled = ":" in cells[0] or is_caption(cells[0])
+    label = rows[block.body[-1]].filled()[0]
+    if kind_of(label) not in PAYOFFS and comes_before(label, cells[0].split(" ")[0]):
+        return False
+    is_labelled = ":" in cells[0] or is_caption(cells[0]) or " mark" in cells[-1]
     if len(cells) > 1 and len(row) == len(rows[block.body[-1]]) and not is_labelled:
         return False
     if len(cells) == 1 and any(cells[0] in rows[i] for i in block.above):

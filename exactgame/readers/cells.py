@@ -52,6 +52,8 @@ def kind_of(text: str) -> Kind:
         return kind_of(text[1:])
     if _PLAIN.fullmatch(text) or _GROUPED.fullmatch(text):
         return Kind.NUMBER
+    if text[0].isalpha() and text[1:].isdecimal():
+        return Kind.WORD
     if _ERROR.fullmatch(text) or is_date(text):
         return Kind.DAMAGED
     if " \\ " in text or _LETTERS.search(_COMMANDS.sub("", text)):
@@ -98,6 +100,11 @@ def counts_up(cells: Sequence[str]) -> bool:
     """Whether the cells are 0, 1, 2, … or 1, 2, 3, …."""
     start = 0 if cells and cells[0] == "0" else 1
     return all(cell == str(number) for number, cell in enumerate(cells, start))
+
+
+def comes_before(label: str, following: str) -> bool:
+    """A before B, and R1 before R2."""
+    return bool(label) and following == label[:-1] + chr(min(ord(label[-1]) + 1, 0x10FFFF))
 
 
 def count_payoffs(cells: Iterable[str]) -> int:

@@ -16,9 +16,12 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 200
 _RUNS_INTO_NUMBER = re.compile(r"[\t;|] *[-+−]?[\d.]")
 
 
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def split_lines(text: str, name: str) -> list[str]:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_newlines(text)
     refuse_too_long(text.count("\n") - 1, name)
     return text.split("\n")
 
@@ -48,6 +51,8 @@ def _find_separator(lines: Sequence[str]) -> str:
     with_digits = (line for line in lines if re.search(r"\d", line))
     sample = list(islice(with_digits, _SAMPLE_LINES))
     scores = {mark: sum(_is_tidy(line, mark) for line in sample) for mark in f"{_DELIMITERS} "}
+    if scores["\t"] and all("\t" in line for line in sample if _is_tidy(line, " ")):
+        return "\t"
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else _most_regular(lines[:_SAMPLE_LINES]) or " "
 

@@ -1,6 +1,7 @@
 """Text or bytes in any format become the games that they hold, and one of these is chosen."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,6 +9,7 @@ from functools import partial
 from exactgame.errors import InputError
 from exactgame.model import Game, Matrix
 from exactgame.readers.blocks import Block, find_blocks
+from exactgame.readers.delimited import with_newlines
 from exactgame.readers.exact_json import load_json, refuse_deep_nesting
 from exactgame.readers.grid import in_file, named
 from exactgame.readers.grids import is_workbook, read_grids, text_of
@@ -63,7 +65,7 @@ def _candidates(source: str | bytes, name: str, options: Options) -> list[_Candi
     if isinstance(source, bytes) and is_workbook(source):
         blocks = [block for grid in read_grids(source, name) for block in find_blocks(grid)]
         return _tables(blocks, options)
-    text = (text_of(source, name) if isinstance(source, bytes) else source).removeprefix("\ufeff")
+    text = _tidied(text_of(source, name) if isinstance(source, bytes) else source)
     if not text or text.isspace():
         raise named(name, 'the table is empty. Give rows of payoffs, such as "2 -1; -3 2".')
     if re.match(r"(?i)\s*+NFG\s++\d", text) or name.lower().endswith(".nfg"):
@@ -80,6 +82,12 @@ def _candidates(source: str | bytes, name: str, options: Options) -> list[_Candi
         whole(partial(json_game, entry, options), place if len(entries) > 1 else name)
         for entry, place in zip(entries, places, strict=True)
     ]
+
+
+def _tidied(text: str) -> str:
+    """With one kind of line end and of accent, and without a code fence."""
+    text = unicodedata.normalize("NFC", with_newlines(text.removeprefix("\ufeff")))
+    return re.sub(r"(?m)^ *+```[\w ]*+$", "", text) if "```" in text else text
 
 
 def _as_json(text: str, name: str) -> object:

@@ -10,7 +10,7 @@ from typing import Literal, overload
 from exactgame.errors import InputError, located
 
 MAX_STRATEGIES = 2**20
-MAX_SPAN = 1000
+MAX_MERGED = 10_000
 
 _PEEK = 8
 
@@ -112,6 +112,6 @@ def part_name(name: str, line: int) -> str:
     return f"{name}{', ' * bool(name)}the table at line {line}"
 
 
-def refuse_wide_span(span: int, name: str) -> None:
-    if span > MAX_SPAN:
-        raise named(name, f"a cell spans too many others. The limit is {MAX_SPAN:,}.")
+def refuse_too_many_merged(count: int, name: str) -> None:
+    if count > MAX_MERGED:
+        raise named(name, f"merged cells cover too many others. The limit is {MAX_MERGED:,}.")

@@ -4,9 +4,11 @@ import re
 
 from exactgame.readers.blocks import Block, is_squashed
 from exactgame.readers.cells import (
+    DASHES,
     NAMES,
     PAYOFFS,
     Kind,
+    comes_before,
     is_capital,
     is_corner,
     is_small_letter,
@@ -25,7 +27,8 @@ def find_header(block: Block, sides: str | None) -> tuple[int | None, list[int]]
 
     def merit(i: int) -> tuple[bool, ...]:
         row, is_full = rows[i], len(rows[i]) in lengths
-        return is_full and not row[0], len(set(row.filled())) > 1, is_corner(row[0]), is_full
+        names = set(row.filled()) - DASHES
+        return bool(names), is_full and not row[0], len(names) > 1, is_corner(row[0]), is_full
 
     candidates = [i for i in near if _could_be_header(block, i, lengths)]
     header = max(candidates, key=merit, default=None)
@@ -99,23 +102,18 @@ def _is_row_of_payoffs(block: Block, header: int, body: list[int]) -> bool:
         return False
     if all(kind_of(cell) in NAMES for cell in side):
         has_unknowns = all(map(is_small_letter, top[1:])) and not is_small_letter(side[0])
-        return has_unknowns or _comes_before(top[0], side[0])
+        return has_unknowns or top[0] == side[0] or comes_before(top[0], side[0])
     if not all(map(is_small_letter, top)):
         return False
     if block.grid.form == "matrix" or len(set(top)) < len(top):
         return True
-    if len(body) >= len(top):
+    if len(body) > 1:
         return False
     raise block.grid.error(
         "these letters may be labels or unknowns. "
         "Use --labels columns if they are labels, or --labels none if they are unknowns.",
         header,
     )
-
-
-def _comes_before(label: str, following: str) -> bool:
-    """A before B, and R1 before R2."""
-    return label[:-1] == following[:-1] and ord(following[-1]) - ord(label[-1]) in (0, 1)
 
 
 def players_named(block: Block, header: int, corner: str, first_column: int) -> tuple[str, str]:

@@ -1,11 +1,12 @@
 """HTML tables."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from exactgame.readers.exact_json import MAX_NESTING
-from exactgame.readers.grid import Grid, Row, named, part_name, refuse_wide_span
+from exactgame.readers.grid import Grid, Row, named, part_name, refuse_too_many_merged
 from exactgame.readers.latex import cell_text
 
 _HIDDEN = ("script", "style", "annotation", "caption")
@@ -37,6 +38,7 @@ class _Tables(HTMLParser):
         self.open: list[_Table] = []
         self.formula: list[tuple[str, int]] = []  # Open elements, with their count of children.
         self.hidden = False
+        self.merged = 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if max(len(self.open), len(self.formula)) > MAX_NESTING:
@@ -64,7 +66,8 @@ class _Tables(HTMLParser):
         table.rows = table.rows or [[]]
         row = table.rows[-1]
         across, down = (_span(attributes.get(key)) for key in ("colspan", "rowspan"))
-        refuse_wide_span(across, self.name)
+        self.merged += across * down - 1
+        refuse_too_many_merged(self.merged, self.name)
         while table.covered.get(len(row), 0) >= len(table.rows):
             row.append("")
         table.open_cell, self.formula = len(row), []
@@ -98,7 +101,6 @@ def html_grids(text: str, name: str) -> Iterator[tuple[int, Grid]]:
     tables = _Tables(name)
     try:
         tables.feed(text)
-        tables.close()
     except AssertionError:  # How html.parser rejects a damaged declaration.
         raise named(name, "the HTML is damaged. Check each <! declaration.") from None
     if tables.open:
@@ -110,5 +112,5 @@ def html_grids(text: str, name: str) -> Iterator[tuple[int, Grid]]:
 
 def marked_up_text(cell: str) -> str:
     """A cell of a web page or of Markdown, which may hold mathematics in LaTeX."""
-    is_latex = cell.count("$") > 1 or "{" in cell or "\\(" in cell
+    is_latex = re.search(r"\$.+\$|[\^_]\{|\\(?:\(|[a-z]+\s*\{|[tdc]?frac)", cell)
     return cell_text(cell) if is_latex else cell

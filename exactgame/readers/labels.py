@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from sympy import sign
+
 from exactgame.errors import InputError
 from exactgame.readers.blocks import Block
 from exactgame.readers.cells import (
@@ -22,7 +24,7 @@ from exactgame.readers.cells import (
 )
 from exactgame.readers.grid import Grid, Row, refuse_too_long
 from exactgame.readers.header import find_header, players_named
-from exactgame.scalars import quoted
+from exactgame.scalars import quoted, read_number
 
 _SETTLE = "Say which sides have labels: --labels both, rows, columns or none."
 _VALUE_HEADING = re.compile(r"(?i)pay-?off|value|score|result|utility|win.?rate")
@@ -142,13 +144,15 @@ def _starts_with_header(table: Table, sides: str | None) -> bool:
     if sides is not None:
         return sides in ("both", "columns")
     if len(table.body) < 2:
-        return len(table.body[0]) > 1 and all(map(is_capital, table.body[0].filled()))
+        return len(table.body[0]) > 2 and all(map(is_capital, table.body[0].after(1)))
     top, side = table.body[0], table.column(0)[1:]
-    corner, labels = top[0], top[1:] if kind_of(top[0]) not in PAYOFFS else []
+    corner = top.cell(0)
+    labels = top[1:] if kind_of(corner) not in PAYOFFS else []
     if not labels:
         _refuse_numbered_columns(table)
         return len(top) + 1 == len(table.body[1]) and _is_numbered_above_names(top, side)
-    if labels == side and all(side) and corner not in side and kind_of(corner) is not Kind.LETTER:
+    is_chart = labels == side and len(set(side) - {"", corner}) == len(side) > 1
+    if is_chart and (not corner or (kind_of(corner) is Kind.WORD and _could_be_labels(side))):
         return True
     if not is_corner(corner):
         return (
@@ -158,7 +162,7 @@ def _starts_with_header(table: Table, sides: str | None) -> bool:
         return False  # A blank diagonal.
     if corner and corner in side:
         return False
-    if "\\" in corner or (_could_be_labels(labels) and _could_be_labels(side)):
+    if "\\" in corner or (len(labels + side) > 2 and all(map(_could_be_labels, (labels, side)))):
         return True
     raise table.grid.error(
         f"this is a blank payoff, or the corner of a table whose labels are numbers. {_SETTLE}"
@@ -176,17 +180,23 @@ def _is_numbered_above_names(top: Row, side: Sequence[str]) -> bool:
 def _refuse_numbered_columns(table: Table) -> None:
     """pandas writes 0, 1, 2, … above a square table that has no labels."""
     top = table.body[0]
-    is_file = table.grid.form == "page" and table.grid.separator != " "
-    if is_file and len(table.body) == len(top) + 1 > 3 and top[0] == "0" and counts_up(top):
-        raise table.grid.error(f"0, 1, 2, … may be labels or payoffs. {_SETTLE}", table.rows[0])
+    is_markup = table.grid.separator in ("|", "<")
+    is_saved = table.grid.form == "page" and table.grid.separator != " " and len(top) > 2
+    is_likely = is_markup or (is_saved and top[0] == "0")
+    if is_likely and len(table.body) == len(top) + 1 > 2 and counts_up(top):
+        raise table.grid.error(f"this row may be labels or payoffs. {_SETTLE}", table.rows[0])
 
 
 def _could_be_labels(cells: Sequence[str]) -> bool:
-    """Numbers that label strategies are in order."""
-    if not all(re.fullmatch(r"[-+]?\d*\.?\d+", cell) for cell in cells):
+    """Numbers that label strategies are in order. Two small ones may be so by chance."""
+    try:
+        values = list(map(read_number, cells))
+    except InputError:
         return all(cells)
-    steps = {(a < b) - (a > b) for a, b in pairwise(map(float, cells))}
-    return steps <= {1} or steps == {-1}
+    steps = {sign(b - a) for a, b in pairwise(values)}
+    if len(values) > 2:
+        return steps in ({1}, {-1})
+    return counts_up(cells) or bool(steps == {1} and values[0] >= 0 and values[-1] >= 10)
 
 
 def _has_row_labels(table: Table) -> bool:

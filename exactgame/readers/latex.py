@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from exactgame.readers.cells import Kind, kind_of
 from exactgame.readers.exact_json import MAX_NESTING
-from exactgame.readers.grid import Grid, Row, named, part_name, refuse_wide_span
+from exactgame.readers.grid import Grid, Row, named, part_name, refuse_too_many_merged
 from exactgame.scalars import read_entry
 
 _BEGIN = re.compile(
@@ -28,8 +28,20 @@ _STYLES = re.compile(
     r"|\\(?:boldsymbol|bm|math(?:bf|rm|it|sf)|text(?:bf|it|rm|sf|tt|sc)?|emph|[mf]box|boxed"
     r"|underline|makecell|bf|bfseries|it|small|centering|displaystyle)(?![a-zA-Z])\s*+"
 )
+_BORDERED = re.compile(rf"\\bordermatrix\s*+({_GROUP})")
+_WRAPPED_CELL = re.compile(
+    rf"((?:&|\\\\|\\hline)\s*+)\\begin\{{tabular\}}{_OPTION}{_GROUP}([^&]{{0,300}}?)\\end\{{tabular\}}"
+)
 _SPELLED = {"textbar": "|", "textquotedbl": '"', "textasciigrave": "`", "textasciicircum": "^"}
 _SPELLED |= {"textless": "<", "textgreater": ">"}
+
+
+def in_environments(text: str) -> str:
+    """Bare rows and \\bordermatrix become matrices, and a tabular that only wraps a cell goes."""
+    if "\\begin" not in text and "\\bordermatrix" not in text:
+        return f"\\begin{{matrix}}{text}\\end{{matrix}}"
+    text = _BORDERED.sub(lambda found: f"\\begin{{matrix}}{found[1][1:-1]}\\end{{matrix}}", text)
+    return _WRAPPED_CELL.sub(lambda found: found[1] + found[2].replace("\\\\", " "), text)
 
 
 def latex_grids(text: str, name: str) -> Iterator[tuple[range, Grid]]:
@@ -38,13 +50,8 @@ def latex_grids(text: str, name: str) -> Iterator[tuple[range, Grid]]:
     line, counted = 1, 0
     for n, begin in enumerate(starts, 1):
         line, counted = line + text.count("\n", counted, begin.start()), begin.start()
-        if (
-            _COMMENT.sub(r"\1", text[max(0, counted - 200) : counted].rpartition("\n")[2] + "x")[
-                -1:
-            ]
-            != "x"
-        ):
-            continue
+        if re.search(r"(?<![\\\d])%.*\Z", text[max(0, counted - 200) : counted]):
+            continue  # It is commented out.
         limit = starts[n].start() if n < len(starts) else len(text)
         end = re.compile(rf"\\end\s*\{{{re.escape(begin[1])}\}}").search(text, begin.end(), limit)
         if end is None and n == len(starts):
@@ -59,7 +66,7 @@ def latex_grids(text: str, name: str) -> Iterator[tuple[range, Grid]]:
 
 def _content(environment: str, source: str) -> str:
     """Without comments, rules and the description of the columns."""
-    groups = 0 if "matrix" in environment else 2 if environment[-1] in "*xy" else 1
+    groups = 0 if "matrix" in environment else 1 + bool(re.fullmatch("tabular.", environment))
     source = _COMMENT.sub(r"\1", source)
     source = re.sub(rf"^(?:\s*+\[[tbclr]\])?(?:\s*+{_GROUP}){{{groups}}}", "", source)
     return _RULES.sub("", source)
@@ -67,7 +74,7 @@ def _content(environment: str, source: str) -> str:
 
 def _rows(source: str, name: str) -> list[Row]:
     rows, cells = [], list[str]()
-    depth = start = 0
+    depth = start = merged = 0
     for mark in _STRUCTURE.finditer(source + "\\\\"):
         sign = mark[0]
         depth += (sign == "{") - (sign == "}")
@@ -76,8 +83,9 @@ def _rows(source: str, name: str) -> list[Row]:
         ends_row = sign.startswith(("\\\\", "\\tabularnewline", "\\cr"))
         if depth == 0 and (ends_row or sign == "&"):
             cell, start = source[start : mark.start()], mark.end()
-            span = int(merged[1]) if (merged := _MULTICOLUMN.search(cell)) else 1
-            refuse_wide_span(span, name)
+            span = max(1, int(wide[1])) if (wide := _MULTICOLUMN.search(cell)) else 1
+            merged += span - 1
+            refuse_too_many_merged(merged, name)
             cells += [cell_text(cell), *[""] * (span - 1)]
             if ends_row:
                 rows.append(Row.of(cells))
@@ -94,24 +102,28 @@ def cell_text(source: str) -> str:
         return source.strip()
     source = _DIAGONAL.sub(r"\1 \\textbackslash{} \2", _MULTICOLUMN.sub("", source))
     source = re.sub(r"\\allowbreak(?:\{\})?\s*", "", _STYLES.sub("", source)).strip()
+    source = re.sub(r"\\(text[a-z]+)\{\}", lambda m: _SPELLED.get(m[1], m[0]), source)
     bare = re.sub(r"\\[()]|(?<!\\)\$|\\(?:left|right|big[lr])\b|\\thinspace", " ", source).strip()
     while re.fullmatch(_GROUP, bare):
         bare = bare[1:-1].strip()
-    bare = re.sub(r"^--(?=\d)", "-", bare.replace("{,}", ","))
+    bare = re.sub(
+        r"^--(?=\d)", "-", re.sub(r"\\([$%])", r"\1", bare).replace("{,}", ",").replace("{}", "")
+    )
     kind = kind_of(bare)
     if kind is Kind.LETTER:
         return str(read_entry(bare))
     if kind in (Kind.NUMBER, Kind.FORMULA, Kind.BLANK):
         return bare
-    return _plain_words(source)
+    # Dropping a command must not make a number, as it would of 0.\overline{3}.
+    words = _plain_words(source)
+    return bare if kind_of(words) in (Kind.NUMBER, Kind.FORMULA, Kind.BLANK) else words
 
 
 def _plain_words(source: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text
 
-    if len(source) > 1000:
+    if len(source) > 1000 or "frac" in source:
         return source
-    source = re.sub(r"\\(text[a-z]+)\{\}", lambda m: _SPELLED.get(m[1], m[0]), source)
     try:
         return str(LatexNodes2Text().latex_to_text(source)).strip()
     except Exception:  # It fails in many ways on a command that lacks its arguments.

@@ -8,6 +8,7 @@ from exactgame.readers.grid import Row
 from exactgame.readers.labels import Table
 from exactgame.scalars import quoted
 
+_MOST_MARGINS = 3
 _EXTREME = r"(?:min|max)(?:imum|ima|s)?\.?"
 _WORKING = re.compile(rf"(?i)(?:row|col|column)\.?[ _]?{_EXTREME}|maximin|minimax")
 _SUMMARY = re.compile(r"(?i)(?:(?:row|column|grand) )?(?:totals?|sum|average|avg\.?|mean|overall)")
@@ -17,14 +18,14 @@ def without_margins(table: Table, margins: str | None) -> Table:
     """Row minima and column maxima go; a total, which could be a strategy, needs the option."""
     if margins == "keep":
         return table
-    while True:
+    for _ in range(_MOST_MARGINS):
         header, labels = table.header or Row(), table.row_labels or ()
         last_row, last_column = labels[-1] if labels[1:] else "", header[-1] if header[1:] else ""
         is_pair = _names(last_row, "max") and _names(last_column, "min")
         drop_row = is_pair or _is_margin(table, last_row, margins, "row")
         drop_column = is_pair or _is_margin(table, last_column, margins, "column")
         if not (drop_row or drop_column):
-            return table
+            break
         if drop_row:
             table = replace(
                 table, rows=table.rows[:-1], body=table.body[:-1], row_labels=labels[:-1]
@@ -33,6 +34,7 @@ def without_margins(table: Table, margins: str | None) -> Table:
             width = len(header) - 1
             body = [Row.of(row[:width] + row[width + 1 :]) for row in table.body]
             table = replace(table, body=body, header=Row.of(header[:-1]))
+    return table
 
 
 def _names(label: str, extreme: str) -> bool:

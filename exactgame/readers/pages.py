@@ -30,10 +30,11 @@ def _markup_blocks(text: str, name: str) -> list[Block]:
         from exactgame.readers.html import html_grids
 
         found += html_grids(text, name)
-        text = re.sub(r"(?is)<table[\s>].*</table>", lambda run: "\n" * run[0].count("\n"), text)
-    if "\\begin" in text:
-        from exactgame.readers.latex import latex_grids
+        text = re.sub(r"(?is)<table[\s>].*?</table>", lambda run: "\n" * run[0].count("\n"), text)
+    if "\\" in text and re.search(r"\\begin|\\bordermatrix|&[^&\n]*\\\\", text):
+        from exactgame.readers.latex import in_environments, latex_grids
 
+        text = in_environments(text)
         rest, end, line = [], 0, 1
         for extent, grid in latex_grids(text, name):
             line += text.count("\n", end, extent.start)
@@ -99,7 +100,8 @@ def _row_lines(inside: str, name: str) -> str:
         or (opening == "(" and re.search(r"\) +\(", inside))
     ):
         return re.sub(r";\s*+", "\n", inside)
-    rows, depth, start = [], 0, 0
+    rows: list[str] = []
+    depth = start = 0
     for bracket in re.finditer(f"[{re.escape(opening + _CLOSING[opening])}]", inside):
         if depth == 0 and inside[start : bracket.start()].strip(", \t\r\n"):
             break

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 
 from exactgame.readers.cells import (
     DASHES,
@@ -22,6 +22,7 @@ from exactgame.readers.grid import Row
 _SIGNS = DASHES | {"+"}
 _OPERATORS = frozenset("*/^×")
 _CELL = re.compile(r'"([^"]*+)"|((?:\((?:[^()]|\([^()]*+\)){0,200}+\)|\{[^{}]*+\}|\S)++)')
+_COMMENT_OR_RULE = re.compile(r"\s*+#(?:\s|[^\W\d])|(?:\s*+[-=_─━]){3}[-=_─━+\s]*+$")
 _TITLE_WORD = re.compile(r"(?i)\b(?:game|matrix|table|pay-?offs?)\b.|.\b(?:game|matrix|table)\b")
 
 
@@ -57,7 +58,7 @@ def _is_sum(left: str, right: str) -> bool:
 
 
 def spaced_rows(lines: Sequence[str]) -> list[Row]:
-    lines = ["" if re.match(r"\s*#(?:\s|[^\W\d])", line) else line for line in lines]
+    lines = ["" if _COMMENT_OR_RULE.match(line) else line for line in lines]
     # A dash that ends a line is no sign, so dashes here mark a chart's empty diagonal.
     dashes_are_cells = any(line.rstrip()[-2:].strip() in DASHES for line in lines)
     rows = [
@@ -66,10 +67,44 @@ def spaced_rows(lines: Sequence[str]) -> list[Row]:
     ]
     if len(rows) == 1 or all(kind_of(row.cell(0)) is Kind.NUMBER for row in rows if row):
         return _with_corners(rows, lines)
+    rows = _with_numbered_labels(list(map(_as_numbered_header, rows)))
     numeric = Counter(len(row) for row in rows if count_payoffs(row) and not _is_prose(row, 0))
     width = max(numeric, key=numeric.__getitem__, default=0)
     rows = [Row(" ".join(row)) if _is_prose(row, width) else row for row in rows]
     return _with_corners(_with_whole_labels(rows, lines), lines)
+
+
+def _stem(row: Row) -> tuple[str, ...]:
+    """The words that a row starts with, if one of them is a real word."""
+    words = tuple(takewhile(lambda cell: kind_of(cell) in NAMES, row))
+    return words if any(word.isalpha() and len(word) > 2 for word in words) else ()
+
+
+def _as_numbered_header(row: Row) -> Row:
+    """`Plan A Plan B` and `B plays 1 B plays 2` are two labels each."""
+    for length in range(2, 5) if _stem(row) else ():
+        if len(row) % length == 0 and row.cell(length) == row[0]:
+            labels = list(zip(*[iter(row)] * length, strict=True))
+            if len({label[:-1] for label in labels}) == 1:
+                return Row.of(map(" ".join, labels))
+    return row
+
+
+def _with_numbered_labels(rows: list[Row]) -> list[Row]:
+    """Where rows start `A plays 1`, `A plays 2`, …, the numbers belong to the labels."""
+    joined = []
+    for stem, run in groupby(rows, _stem):
+        alike = list(run)
+        numbers = [row.cell(len(stem)) for row in alike] if stem else []
+        is_counted = len(numbers) > 1 and counts_up(numbers)
+        if is_counted or (stem[-1:] == ("plays",) and all(map(str.isdecimal, numbers))):
+            alike = [_with_label(row, len(stem) + 1) for row in alike]
+        joined += alike
+    return joined
+
+
+def _with_label(row: Row, length: int) -> Row:
+    return Row(f"{' '.join(islice(row, length))}\t{row.after(length).text}")
 
 
 def _is_prose(row: Row, width: int) -> bool:
@@ -80,7 +115,9 @@ def _is_prose(row: Row, width: int) -> bool:
     words = sum(kind_of(cell) is Kind.WORD for cell in row)
     numbers = sum(kind_of(cell) in PAYOFFS for cell in row)
     if is_caption(text):
-        return len(row) != width
+        return True
+    if any(" " in cell and kind_of(cell) is Kind.WORD for cell in row):
+        return False  # Its labels have been joined or quoted.
     if numbers and (len(row) == width or words < 2 * numbers):
         return False
     if _TITLE_WORD.search(text) or re.search(r"[^\W\d][.:?!]$|: ", text):
@@ -90,22 +127,17 @@ def _is_prose(row: Row, width: int) -> bool:
 
 
 def _with_whole_labels(rows: list[Row], lines: Sequence[str]) -> list[Row]:
-    """Join `Big Rock` and `Option 1`, if that leaves every row with as many payoffs."""
+    """Join `Big Rock`, if that leaves every row with as many payoffs."""
     lengths = {i: _label_length(row) for i, row in enumerate(rows) if _ends_in_payoff(row)}
-    stems = {rows[i][0] for i in lengths}
-    seconds = [rows[i][1] for i in lengths]
-    if len(stems) == 1 < len(lengths) and re.fullmatch(r"[^\W\d]{3,}", *stems):
-        lengths = dict.fromkeys(lengths, 2) if counts_up(seconds) else lengths
     widths = {len(rows[i]) - length for i, length in lengths.items()}
-    has_player = sum(is_capital(stem) for stem in stems) == len(stems) - 1 > 0
+    firsts = {rows[i][0] for i in lengths}
+    has_player = sum(map(is_capital, firsts)) == len(firsts) - 1 > 0
     if len(widths) != 1 or has_player or max(lengths.values()) < 2:
         return rows
 
     def whole(i: int, row: Row) -> Row:
         if i in lengths:
-            return Row(f"{' '.join(row[: lengths[i]])}\t{row.after(lengths[i]).text}")
-        if _is_numbered_header(row):
-            return Row.of(map(" ".join, zip(row[::2], row[1::2], strict=True)))
+            return _with_label(row, lengths[i])
         aligned = Row.of(re.split(r"\s{2,}", lines[i].strip()))
         return aligned if len(aligned) - min(widths) in (0, 1) else row
 
@@ -113,13 +145,7 @@ def _with_whole_labels(rows: list[Row], lines: Sequence[str]) -> list[Row]:
 
 
 def _ends_in_payoff(row: Row) -> bool:
-    return len(row) > 1 and count_payoffs(row[-2:]) > 0 and not _is_numbered_header(row)
-
-
-def _is_numbered_header(row: Row) -> bool:
-    """`Plan 1 Plan 2`, or `Plan A Plan B`."""
-    is_repeated = row.cell(0) == row.cell(2) and kind_of(row.cell(0)) is Kind.WORD
-    return is_repeated and len(row) % 2 == 0 and len(set(row[::2])) == 1
+    return len(row) > 1 and count_payoffs([row[-2], row[-1]]) > 0
 
 
 def _label_length(row: Row) -> int:

@@ -3,6 +3,7 @@
 import datetime
 import io
 import re
+import unicodedata
 import zipfile
 import zlib
 from functools import lru_cache
@@ -44,7 +45,7 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
 
 
 def _grid(book: Any, sheet: str, name: str, unvalued: list[tuple[int, int]]) -> Grid:
-    values = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+    values = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
     for i, j in unvalued:
         values += [[] for _ in range(len(values), i + 1)]
         values[i] += [""] * (j + 1 - len(values[i]))
@@ -58,7 +59,7 @@ def _text(value: object) -> str:
     if isinstance(value, datetime.date):
         return value.isoformat()[:10]
     if not isinstance(value, float):
-        return " ".join(str(value).split())
+        return " ".join(unicodedata.normalize("NFC", str(value)).split())
     # No fraction with a small denominator rounds to the same double as a short decimal.
     if len(short := repr(value)) <= 12 and "e" not in short:
         return short.removesuffix(".0")

@@ -17,8 +17,9 @@ _NOT_FINITE = r"(?i)[-+]?(?:nan|inf|infinity|∞|\\infty)"
 
 # Each would pass as arithmetic, but more probably means something else.
 _LOOKALIKES = (
+    (r"(?i)n/a", "is not a number. Fill in the payoff."),
     (r"\(\s*[\d.]+\s*%?\)", "is ambiguous: accounts write a loss so. Use a sign, not brackets."),
-    (r"[\d.]+\s*-\s*[\d.]+", "looks like a score, a range or a date. Write one number."),
+    (r"[\d.]+\s*-+\s*[\d.]+", "looks like a score, a range or a date. Write one number."),
     (
         r"[-+]?(?:[\d.]+[OolI]|1[A-Za-z])[\d.]*",
         "looks like a mistyped number. Correct it, or write a product with *, such as 2*k.",

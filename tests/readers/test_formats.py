@@ -49,10 +49,15 @@ NFG = 'NFG 1 R "t" { "Rose" "Colin" } { { "A" "B" } { "X" "Y" } } "note"\n'
     ("text", "game"),
     [
         (TABULAR, NAMED),
+        (TABULAR.replace("\n", "\r"), NAMED),
         (r"$A=\begin{pmatrix} 2 & \frac12 \\ -3 & 4 \end{pmatrix}$", PLAIN),
         (r"\begin{array}{c|cc} & X & Y \\ \hline A & 2 & 50\% \\ B & -3 & 4\end{array}", LABELLED),
         (r"\begin{bmatrix} a & 1 \\ b & 2 \end{bmatrix}", Game([["a", 1], ["b", 2]])),
         (r"\begin{tabular}{cc} 55% & 1 \\" "\n" r"2 & 3 \end{tabular}", Game([[0.55, 1], [2, 3]])),
+        (r"\left[\begin{array}{rr} 2 & .5 \\ -3 & 4 \end{array}\right]", PLAIN),
+        (r"2 & .5 \\ -3 & 4", PLAIN),
+        (r"\bordermatrix{ & X & Y \cr A & 2 & .5 \cr B & -3 & 4}", LABELLED),
+        (TABULAR.replace(r"\(Y\)", r"\begin{tabular}[c]{l}Y\\\end{tabular}"), NAMED),
         (MARKDOWN, LABELLED),
         ("X | Y\n--|--\n2 | .5\n-3 | 4", Game(PAYOFFS, None, "XY")),
         (MISALIGNED, NAMED),
@@ -82,7 +87,8 @@ def test_a_format_reads_as_its_game(text, game):
         (TABULAR.replace("$-3$ &", "$-3$"), "blank|not a number"),
         (TABULAR.replace(r"\end{tabular}", ""), r"no \\end"),
         (TABULAR.replace("{4}", "{4"), "braces"),
-        (TABULAR.replace("{2}{|c|}", "{999999999}{c}"), "spans too many"),
+        (TABULAR.replace("{2}{|c|}", "{999999999}{c}"), "cover too many"),
+        (TABULAR.replace("tfrac12", "phantom{-}0.\\overline{3}"), "not a number"),
         (MARKDOWN + "| C | not known | not known |", "not known"),
         ("<table>" * 10_000, "nested"),
         ("[" * 100_000, "nested"),
@@ -118,6 +124,7 @@ def xlsx(**sheets):
 
 
 def ods(rows):
+    rows = [row + [None] * (max(map(len, rows)) - len(row)) for row in rows]
     pd.DataFrame(rows).to_excel(data := io.BytesIO(), engine="odf", header=False, index=False)
     return data.getvalue()
 

@@ -94,7 +94,7 @@ def test_a_number_may_not_hold_an_unknown():
 
 
 NUMERALS = st.from_regex(
-    r"[-+]?([0-9]{1,10}\.?[0-9]{0,10}|\.[0-9]{1,3})(e-?[0-9])?", fullmatch=True
+    r"[-+]?([0-9]{1,10}\.?[0-9]{0,10}|\.[0-9]{1,3})([eE][-+]?[0-9])?", fullmatch=True
 )
 
 

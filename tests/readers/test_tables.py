@@ -12,6 +12,7 @@ NAMED = Game(PAYOFFS, "AB", "XYZ", ("Rose", "Colin"))
 ROWS_ONLY = Game(PAYOFFS, "AB")
 COLUMNS_ONLY = Game(PAYOFFS, None, "XYZ")
 NUMBERED = Game(PAYOFFS, "12", "123")
+PLAYS = Game(PAYOFFS, ["A plays 1", "A plays 2"], ["B plays 1", "B plays 2", "B plays 3"])
 HALVES = Game([["1.5", -2], ["0.25", "3.5"]])
 CLEAN = ",X,Y,Z\nA,2,1,-1\nB,-3,-2,2\n"
 
@@ -42,6 +43,7 @@ READINGS = [
     ("[[(2,-2),(1,-1),(-1,1)],[(-3,3),(-2,2),(2,-2)]]", PLAIN),
     ("[[[2,-2],[1,-1],[-1,1]],[[-3,3],[-2,2],[2,-2]]]", PLAIN),
     (CLEAN, LABELLED),
+    (f"```csv\n{CLEAN}```", LABELLED),
     (CLEAN.replace("\n", "\r"), LABELLED),
     (CLEAN.replace("\n", "\n\n"), LABELLED),
     (CLEAN.replace(",", " ; "), LABELLED),
@@ -77,6 +79,13 @@ READINGS = [
     ),
     ('"Go, now",2,1,-1\n"two\nlines",-3,-2,2', Game(PAYOFFS, ["Go, now", "two lines"])),
     (",1-2,2H,10%\n甲,2,1,-1\n🙂,-3,-2,2", Game(PAYOFFS, "甲🙂", ["1-2", "2H", "10%"])),
+    ("B plays 1 B plays 2 B plays 3\nA plays 1 2 1 -1\nA plays 2 -3 -2 2", PLAYS),
+    ("\tB plays 1\tB plays 2\tB plays 3\nA plays 1\t2\t1\t-1\nA plays 2\t-3\t-2\t2", PLAYS),
+    ("   | X  Y  Z\n---+-----\n A | 2 1 -1\n B | -3 -2 2", LABELLED),
+    ("|X|Y|Z\nA|2|1|-1\nB|-3|-2|2", LABELLED),
+    ("   X  Y  Z\n-- -- -- --\nA 2 1 -1\nB -3 -2 2\n(4 marks)", LABELLED),
+    ("Results,2024\n\n2,1,-1\n-3,-2,2", PLAIN),
+    ("a,b,c\n2,1,-1\n-3,-2,2", Game(PAYOFFS, None, "abc")),
     ("1,5;-2\n0,25;3,5", HALVES),
     ("1,5\t-2\n0,25\t3,5", HALVES),
     ('"1,5",-2\n"0,25","3,5"', HALVES),
@@ -153,6 +162,11 @@ FAULTS = [
     (",X,Y\nA,1,\nB,3,4", "blank"),
     ("1,,3\n4,5,6", "row 1, column 2: the payoff is blank"),
     ("1,,3", "blank"),
+    (",1,-1\n-3,-2,2", "blank"),
+    (",2\n3,4", "blank"),
+    ("n/a,1\n2,3", "not a number"),
+    ("Name,X,Y", "no payoffs"),
+    ("A 1 2\nB 3 4\nC was not played yet", "row 3"),
     ("[[1,null],[3,null]]", "blank"),
     ("[[1,2],[]]", "list of rows"),
     ("[[1/2,2],[3,4]", "not a number|brackets"),
@@ -177,6 +191,8 @@ AMBIGUITIES = [
     (",3,1,2\n4,5,6,7\n1,0,0,9", "labels", "both", [[5, 6, 7], [0, 0, 9]]),
     ("Plan,Up,Down\n1,5,6\n2,7,8", "labels", "both", [[5, 6], [7, 8]]),
     ("0,1,2\n5,6,7\n8,9,1\n2,3,4", "labels", "columns", [[5, 6, 7], [8, 9, 1], [2, 3, 4]]),
+    ("|1|2|\n|-|-|\n|5|6|\n|7|8|", "labels", "columns", [[5, 6], [7, 8]]),
+    ("Game 1\n1 2\n3 4\nGame 2\n5 6\n7 8", "table", "2", [[5, 6], [7, 8]]),
     ("k 1; k 2", "labels", "none", [["k", 1], ["k", 2]]),
     ("a b; 1 2", "labels", "none", [["a", "b"], [1, 2]]),
     ('"1,234",2\n3,4', "decimal", "point", [[1234, 2], [3, 4]]),
