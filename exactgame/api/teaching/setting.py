@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -12,7 +12,8 @@ from exactgame.errors import InputError
 from exactgame.exam.setting import brief as briefs
 from exactgame.exam.setting.drawing import Dice
 from exactgame.exam.setting.flaws import CHECKS, Limits, flaws
-from exactgame.exam.setting.paper import Question, Worksheet
+from exactgame.exam.setting.paper import Worksheet
+from exactgame.exam.setting.question import Question
 from exactgame.exam.setting.review import Review
 from exactgame.exam.setting.search import routes
 from exactgame.methods import Board, record
@@ -70,8 +71,16 @@ def generate(
     request = request_for(blank, route, board, player, ask=parts)
     brief = briefs.Brief(blank, request, _limits(**limits), allowed, traps - {"unknown"}, kind)
     brief = briefs.like(brief, record(model, request)) if model else briefs.of_kind(brief)
-    found = islice(routes(brief, Dice(seed)), count)
-    return Worksheet(tuple(map(Question, found)), seed, title)
+    found = _questions(brief, Dice(seed), "unknown" in traps)
+    return Worksheet(tuple(islice(found, count)), seed, title)
+
+
+def _questions(brief: briefs.Brief, dice: Dice, has_unknown: bool) -> Iterator[Question]:
+    if not has_unknown:
+        return map(Question, routes(brief, dice))
+    from exactgame.api.teaching.unknown import with_unknown
+
+    return with_unknown(routes(brief, dice), dice)
 
 
 def review(

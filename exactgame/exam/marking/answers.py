@@ -56,12 +56,14 @@ class Marker:
         return Attempt(strategies, value)
 
     def judge(self, attempt: Attempt) -> Judged:
-        found = [self._strategy(*given) for given in attempt.strategies.items()]
-        found += [self._value(attempt.value)] if attempt.value else []
-        faults = [item for item in found if isinstance(item, Mistake)]
-        praise = tuple(item for item in found if not isinstance(item, Mistake))
-        is_wrong = any(fault.kind != "rounding" for fault in faults)
-        return Judged(praise, (*(self._slips(attempt, is_wrong) if faults else ()), *faults))
+        found: dict[str, Line | Mistake] = {
+            player: self._strategy(player, given) for player, given in attempt.strategies.items()
+        }
+        if attempt.value:
+            found["value"] = self._value(attempt.value)
+        faults = {part: item for part, item in found.items() if isinstance(item, Mistake)}
+        praise = tuple(item for item in found.values() if not isinstance(item, Mistake))
+        return Judged(praise, (*self._slips(attempt, faults), *faults.values()))
 
     def _strategy(self, player: Player, given: Strategy) -> Line | Mistake:
         key, cast, mix = self.key, self.key.cast, _values(given)
@@ -106,47 +108,28 @@ class Marker:
             "wrong-value", line(f"{lead} is ", Math(value), ", not ", Math(given.value), ".")
         )
 
-    def _slips(self, attempt: Attempt, roughly: bool) -> Iterator[Mistake]:
-        """One of each kind that gives every number in the attempt."""
-        right = {p: self._is_right(p, given) for p, given in attempt.strategies.items()}
+    def _slips(self, attempt: Attempt, faults: dict[str, Mistake]) -> Iterator[Mistake]:
+        """One of each kind that gives every number in the attempt.
+
+        Where the only faults are roundings, a slip must give the decimals exactly.
+        """
+        wrong = {part for part, fault in faults.items() if fault.kind != "rounding"}
+
+        def gives(replay: Replay, part: str) -> bool:
+            if getattr(replay, part) is None:
+                return part not in wrong
+            if part in PLAYERS:
+                return _gives_mix(replay, part, attempt.strategies[part], bool(wrong))
+            value, given = self.key.as_asked(replay.value), attempt.value
+            return given is not None and _gives_value(value, given, bool(wrong))
+
+        parts = [*attempt.strategies, *["value"] * bool(attempt.value)]
         claimed = set()
-        for replay in self._replays:
-            if (
-                replay.kind not in claimed
-                and self._gives_value(replay, attempt.value, roughly)
-                and all(
-                    right[player]
-                    if getattr(replay, player) is None
-                    else _gives_mix(replay, player, given, roughly)
-                    for player, given in attempt.strategies.items()
-                )
-                and self._explains(replay, attempt, right)
-            ):
+        for replay in self._replays if faults else ():
+            is_cause = any(getattr(replay, part) is not None for part in faults)
+            if is_cause and replay.kind not in claimed and all(gives(replay, p) for p in parts):
                 claimed.add(replay.kind)
                 yield Mistake(replay.kind, replay.words, slip=True)
-
-    def _is_right(self, player: Player, given: Strategy) -> bool:
-        exactly = is_optimal(self.key.solution, player, _values(given))
-        return exactly or self._rounded_optimum(player, given) is not None
-
-    def _gives_value(self, replay: Replay, given: Written | None, roughly: bool) -> bool:
-        if given is None:
-            return True
-        if replay.value is None:
-            return given.rounds(self.key.as_asked(self.key.value))
-        value = self.key.as_asked(replay.value)
-        return given.rounds(value) if roughly and given.places > 1 else bool(given.value == value)
-
-    def _explains(self, replay: Replay, attempt: Attempt, right: dict[Player, bool]) -> bool:
-        """Whether the slip changes something that the pupil gave, or only what was left out."""
-        if attempt.value and replay.value not in (None, self.key.value):
-            return True
-        return any(
-            (mix := getattr(replay, player)) is not None
-            and not is_optimal(self.key.solution, player, _values(given))
-            and not (right[player] and is_optimal(self.key.solution, player, mix))
-            for player, given in attempt.strategies.items()
-        )
 
 
 def _values(given: Strategy) -> Mix:
@@ -170,8 +153,12 @@ def _simplest(number: Written) -> Rational:
     return next(filter(lambda exact: _rounds((number,), (exact,)), near), number.value)
 
 
-def _gives_mix(replay: Replay, player: Player, given: Strategy, roughly: bool) -> bool:
+def _gives_value(value: Rational, given: Written, roughly: bool) -> bool:
     """One decimal place is too coarse to tell slips apart, so it must match exactly."""
+    return given.rounds(value) if roughly and given.places > 1 else bool(given.value == value)
+
+
+def _gives_mix(replay: Replay, player: Player, given: Strategy, roughly: bool) -> bool:
     mix, typed = getattr(replay, player), _values(given)
     if typed == mix or (roughly and all(n.places != 1 for n in given) and _rounds(given, mix)):
         return True

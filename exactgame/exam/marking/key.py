@@ -18,6 +18,7 @@ from exactgame.model import Game, Mix, Player, Solution
 from exactgame.readers.pupils.numbers import Written
 from exactgame.render import plain_text
 from exactgame.reports.working import Cast
+from exactgame.reports.working.formulas import in_table
 
 
 class Mistake(NamedTuple):
@@ -69,7 +70,7 @@ class Key:
 
     def as_asked(self, value: Rational) -> Rational:
         """A row player's value in the zero-sum game, as the question wants it stated."""
-        return (value if self.player == "row" else -value) + self.game.total / 2
+        return in_table(self.player, value) + self.game.total / 2
 
     def mix(self, player: Player) -> Mix:
         return self.solution.row if player == "row" else self.solution.column
@@ -78,6 +79,10 @@ class Key:
     def _deleted(self) -> list[View]:
         """What is left after each deletion, by single strategies and then by mixtures."""
         return [step.after.seen_by("row") for step in deletions(self.view, mixtures=True)]
+
+    @property
+    def reduced(self) -> View:
+        return self._deleted[-1] if self._deleted else self.view
 
     @cached_property
     def stages(self) -> list[View]:

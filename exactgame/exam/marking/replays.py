@@ -17,6 +17,7 @@ from exactgame.methods.graph import crossing, expected_gains
 from exactgame.methods.steps import Dominated
 from exactgame.methods.view import Answer, opponent
 from exactgame.model import Game, Mix, Player, Solution
+from exactgame.reports.working.formulas import in_table
 from exactgame.scalars import ratio, to_fmpq
 
 PLAYERS = Request().players
@@ -31,7 +32,7 @@ _OPTIMUM = {
 
 
 class Replay(NamedTuple):
-    """What a slip gives. A part that is None comes out right, and an empty mix is never reached.
+    """What a slip gives. A part that is None comes out right.
 
     `value` is the row player's, in the zero-sum game. Where the slip is to solve the wrong game,
     `solved` holds its strategies and solution, and any other optimum of it would do as well.
@@ -50,7 +51,7 @@ def replays(key: Key) -> list[Replay]:
     slips = [_wrong_player, _swapped, _play_safe]
     if key.is_by_hand:
         slips += [_constant_left_in, _wrong_crossing, _reply_ignored, _wrong_deletion, _transposed]
-        slips += [_no_constant, _all_equalised, _wrong_boundary, _unscaled, _misplaced]
+        slips += [_no_constant, _all_equalised, _wrong_boundary, _reciprocal, _odds, _misplaced]
     return [replay for slip in slips for replay in slip(key)]
 
 
@@ -60,7 +61,7 @@ def _only(player: Player, mix: Mix, kind: str, *words: Inline | Line) -> Replay:
 
 def _reached(key: Key, answer: Answer, kind: str, *words: Inline | Line) -> Replay:
     height, width = key.game.shape
-    value = answer.value if answer.player == "row" else -answer.value
+    value = in_table(answer.player, answer.value)
     return Replay(kind, line(*words), answer.mix("row", height), answer.mix("column", width), value)
 
 
@@ -81,7 +82,7 @@ def _wrong_player(key: Key) -> Iterator[Replay]:
     yield Replay("wrong-players-value", words, value=-key.value)
     if half := key.game.total / 2:
         words = line("That is the value of the zero-sum game. Add ", Math(half), " back on.")
-        value = key.value - (half if key.player == "row" else -half)
+        value = key.value - in_table(key.player, half)
         yield Replay("half-total-left-off", words, value=value)
     words = line("The two players' strategies have been exchanged.")
     yield Replay("players-exchanged", words, key.mix("column"), key.mix("row"))
@@ -123,11 +124,10 @@ def _constant_left_in(key: Key) -> Iterator[Replay]:
         for added in constants:
             whose = f"{key.cast.who(side.player)}'s"
             words = line(Math(added), f" was added to {whose} pay-offs, and not taken off again.")
-            shifted = added + (key.value if side.player == "row" else -key.value)
+            shifted = added + in_table(side.player, key.value)
             # The shifted value may be stated as it stands, or turned into the other player's.
             for player in (side.player, key.player):
-                value = shifted if player == "row" else -shifted
-                yield Replay("constant-left-in", words, value=value)
+                yield Replay("constant-left-in", words, value=in_table(player, shifted))
 
 
 def _wrong_crossing(key: Key) -> Iterator[Replay]:
@@ -157,8 +157,8 @@ def _wrong_crossing(key: Key) -> Iterator[Replay]:
 def _reply_ignored(key: Key) -> Iterator[Replay]:
     for side in _sides(key):
         is_graph = len(side.strategies) == 2
-        is_whole = side.seen_by("row") in (key.view, key.stages[-1]) and min(side.shape) > 2
-        if len(side.replies) < 3 or not (is_graph or is_whole):
+        is_programme = min(key.reduced.shape) > 2 and side.seen_by("row") in (key.view, key.reduced)
+        if len(side.replies) < 3 or not (is_graph or is_programme):
             continue
         noun = "line" if is_graph else "constraint"
         for reply in side.replies:
@@ -208,7 +208,6 @@ def _no_constant(key: Key) -> Iterator[Replay]:
     for player, value, mix in zip(PLAYERS, (key.value, -key.value), zeros, strict=True):
         if value <= 0:
             yield _only(player, mix, "no-constant", words)._replace(value=S.Zero)
-    yield Replay("no-constant", words, zeros[0], zeros[1], S.Zero)
 
 
 def _all_equalised(key: Key) -> Iterator[Replay]:
@@ -244,18 +243,24 @@ def _wrong_boundary(key: Key) -> Iterator[Replay]:
             yield replay._replace(value=-S(replay.value))
 
 
-def _unscaled(key: Key) -> Iterator[Replay]:
+def _reciprocal(key: Key) -> Iterator[Replay]:
     """Σr is 1/V and r is p/V, where V includes the constant."""
     kind = "reciprocal-not-taken"
-    words = line("The programme's sum is 1 over the value, and its variables are the ")
-    words += ("probabilities divided by the value. Take the reciprocal, and multiply up.",)
-    for added in {0, *(added for view in key.stages for added in key.constants(view))}:
-        if (value := key.value + added) > 0:
-            row, column = (tuple(p / value for p in key.mix(player)) for player in PLAYERS)
+    words = line(
+        "The programme's sum is 1 over the value, and its variables are the probabilities divided "
+        "by the value. Take the reciprocal, and multiply up."
+    )
+    shifts = ((side.player, c) for side in _sides(key) for c in (0, *key.constants(side)))
+    for player, added in dict.fromkeys(shifts):
+        if (value := in_table(player, key.value) + added) > 0:
+            row, column = (tuple(p / value for p in key.mix(each)) for each in PLAYERS)
             yield Replay(kind, words, row, column)
             for stated in (1 / value, 1 / value - added):
-                yield Replay(kind, words, value=stated)
-                yield Replay(kind, words, row, column, stated)
+                yield Replay(kind, words, value=in_table(player, stated))
+                yield Replay(kind, words, row, column, in_table(player, stated))
+
+
+def _odds(key: Key) -> Iterator[Replay]:
     words = line("Those numbers are in the right ratio. Divide each by their total.")
     odds = [tuple(p * lcm(*(q.q for q in mix)) for p in mix) for mix in map(key.mix, PLAYERS)]
     yield from (_only(p, mix, "not-scaled", words) for p, mix in zip(PLAYERS, odds, strict=True))

@@ -111,14 +111,16 @@ class ClassMarking(Presentable):
     def document(self) -> Document:
         versions = any(pupil.version for pupil in self.pupils)
         rows = (
-            [name, *[version] * versions, marking.verdict, Cell(*_comments(marking))]
+            [*map(Cell, (name, *[version] * versions, marking.verdict)), Cell(*_comments(marking))]
             for name, version, marking in self.pupils
         )
         header = ["Name", *["Version"] * versions, "Result", "Comment"]
         table = Table.of(header, rows, widths=(18, *[11] * versions, 14, 57))
         blocks: list[Block] = [Paragraph(f"{self._score}."), table]
         if self.slips:
-            counts = ([kind.replace("-", " "), Math(count)] for kind, count in self.slips)
+            counts = (
+                [Cell(kind.replace("-", " ")), Cell(Math(count))] for kind, count in self.slips
+            )
             blocks += [Heading("Commonest slips"), Table.of(["Slip", "Pupils"], counts)]
         if self.unread:
             blocks.append(Paragraph("Columns that were not marked: ", listed(self.unread), "."))

@@ -17,6 +17,7 @@ from exactgame.methods.programme import formulate
 from exactgame.methods.steps import Programme
 from exactgame.readers.pupils.tableaux import WrittenTableau
 from exactgame.reports.phrases import counted
+from exactgame.reports.working.formulas import in_table
 from exactgame.simplex import Tableau
 
 MOST_FOLLOWED = 400  # Tableaux at one depth; the nearest so far are followed first.
@@ -85,7 +86,7 @@ def _starts(key: Key, first: WrittenTableau) -> Iterator[_Working]:
             plain.form == "reciprocal" and player != key.player
         ):
             continue
-        value = key.value if plain.view.player == "row" else -key.value
+        value = in_table(plain.view.player, key.value)
         for added in _constants(key, plain.view, value, first):
             for matrix, slip in _readings(plain.view, value + added):
                 programme = replace(formulate(matrix, replace(request, add=added)), style=style)

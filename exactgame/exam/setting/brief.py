@@ -7,6 +7,7 @@ from exactgame.errors import InputError
 from exactgame.exam.scheme import scheme_of
 from exactgame.exam.setting.drawing import Dice, Plan
 from exactgame.exam.setting.flaws import Limits, pivot_count, steps_of
+from exactgame.games import play_safe
 from exactgame.methods import Ask, Request, Route, Step, record, steps
 from exactgame.model import Game, Player
 
@@ -89,9 +90,7 @@ def _stable(brief: Brief) -> Brief:
 
 
 def _is_stable(route: Route) -> bool:
-    return any(step.safe.stable for step in steps_of(route, steps.Extremes)) or (
-        1 in route.solution.row and 1 in route.solution.column
-    )
+    return play_safe(route.game).stable
 
 
 def _in_parts(route: Route) -> Route:
@@ -109,15 +108,14 @@ def _in_parts(route: Route) -> Route:
 
 def outline(route: Route) -> tuple[Hashable, ...]:
     """Two routes with the same outline need the same steps, and earn the same marks."""
-    return tuple(map(_outlined, route.steps))
+    has_mixtures = any(mixed > 1 for _, mixed in deletions_made(route))
+    return has_mixtures, *map(_outlined, route.steps)
 
 
 def _outlined(step: Step) -> Hashable:
     match step:
         case steps.Stability():
             return step.kind, step.stable
-        case steps.Dominated():
-            return step.kind, len(step.by) > 1
         case steps.Gains(view) | steps.Programme(view) | steps.Reduced(view):
             return step.kind, view.player, view.shape
         case steps.Shift():

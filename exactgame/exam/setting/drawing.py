@@ -161,7 +161,10 @@ class _Draft:
     def _is_unplayed(self, row: list[int]) -> bool:
         if sum(map(mul, row, self.other)) >= self.target + self.leeway.spare:
             return False
-        return self.leeway.dominance or not any(
+        return self.leeway.dominance or not self._is_comparable(row)
+
+    def _is_comparable(self, row: list[int]) -> bool:
+        return any(
             other is not row and (all(map(ge, row, other)) or all(map(le, row, other)))
             for other in self.rows
         )
@@ -176,6 +179,7 @@ class _Draft:
                 if self.leeway.weak and self.dice.between(0, 1):
                     tied = self.dice.between(0, len(row) - 1)
                     row[tied] = tops[tied] + 1
-                self.rows.append(row)
-                return
-        raise DrawingFailed("weak-dominance")
+                if mixed == 1 or not self._is_comparable(row):
+                    self.rows.append(row)
+                    return
+        raise DrawingFailed("steps")

@@ -1,71 +1,20 @@
-"""Questions, the paper that pupils get, and its mark scheme."""
+"""The paper that pupils get, and its mark scheme."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 from exactgame import files
 from exactgame.document import Block, Document, Heading, PageBreak, Paragraph, Space, Text
-from exactgame.exam.scheme import MarkScheme, scheme_of
-from exactgame.methods import Request, Route, Whose
-from exactgame.model import Game, Solution
+from exactgame.exam.setting.question import Question
 from exactgame.presentable import Presentable
 from exactgame.reports.phrases import counted
 
-LINES_ON_A_PAGE = 25  # Beneath the title, the name and the first sentence.
+LINES_ON_A_PAGE = 26  # Beneath the title, the name and the first sentence.
 
 _NAME = "Name: " + "_" * 36
-
-
-@dataclass(frozen=True, repr=False)
-class Question(Presentable):
-    """Its document gives no answer away."""
-
-    route: Route
-
-    @property
-    def game(self) -> Game:
-        return self.route.game
-
-    @property
-    def request(self) -> Request:
-        return self.route.request
-
-    @property
-    def player(self) -> Whose:
-        return self.request.player
-
-    @property
-    def solution(self) -> Solution:
-        return self.route.solution
-
-    @cached_property
-    def scheme(self) -> MarkScheme:
-        return scheme_of(self.route)
-
-    def document(self) -> Document:
-        return Document("", self.scheme.question())
-
-    def as_json(self) -> dict[str, object]:
-        game, solution = self.game, self.solution
-        return {
-            "matrix": game.matrix,
-            "row_labels": game.rows,
-            "column_labels": game.columns,
-            "players": game.players,
-            "constant_sum": game.total,
-            "board": self.request.board.name.lower(),
-            "player": self.player,
-            "marks": self.scheme.total,
-            "value": solution.value,
-            "row": solution.row,
-            "column": solution.column,
-        }
-
-    def __repr__(self) -> str:
-        return f"<Question for {counted(self.scheme.total, 'mark')}: {self.game!r}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,9 +60,10 @@ class Worksheet(Presentable, Sequence[Question]):
     def save(self, path: files.FilePath, fragment: bool = False) -> None:
         """Write the paper, and NAME-scheme beside it, or neither. A .xml file is a Moodle quiz."""
         if Path(path).suffix.lower() == ".xml":
-            from exactgame.exam.setting.quiz import quiz
+            from exactgame.exam.setting.quiz import cloze
+            from exactgame.writers.moodle import moodle_xml
 
-            return files.write(path, quiz(self.versions()))
+            return files.write(path, moodle_xml(cloze(*version) for version in self.versions()))
         with files.together():
             self.presenter.save(self.paper(), path, fragment)
             return self.scheme.save(self.outputs(path)[1], fragment)
@@ -134,13 +84,13 @@ class WorksheetScheme(Presentable):
 
     def document(self) -> Document:
         sheet = self.worksheet
-        first, *rest = (
+        first = sheet[0].scheme
+        pages = (
             [Heading(name), *question.scheme.question(), *question.scheme.marking()]
             for name, question in sheet.versions()
         )
-        again = Paragraph(f"The same options with the seed {sheet.seed} make this set again.")
-        pages = iter([[sheet[0].scheme.key(), again, *first], *rest])
-        return Document(f"Mark scheme {sheet[0].scheme.style}", _paged(pages))
+        title = f"Mark scheme {first.style} (seed {sheet.seed})"
+        return Document(title, (*_paged(pages), first.key()))
 
     def __repr__(self) -> str:
         return f"<Scheme of {self.worksheet!r}>"
@@ -150,10 +100,12 @@ def _page(question: Question) -> Iterator[Block]:
     """The lines that are left on the page go to the parts by their marks."""
     scheme = question.scheme
     asked = scheme.question()[len(scheme.setting) :]
-    room = LINES_ON_A_PAGE - question.game.shape[0] - 2 * len(asked)
+    spare = LINES_ON_A_PAGE - question.game.shape[0] - 5 * len(asked) // 2
+    earned = [0, *accumulate(part.total for part in scheme.parts)]
+    ends = pairwise(spare * marks // scheme.total for marks in earned)
     yield from (Paragraph(_NAME), *scheme.setting)
-    for words, part in zip(asked, scheme.parts, strict=True):
-        yield from (words, Space(1 + (room - len(asked)) * part.total // scheme.total))
+    for words, (start, end) in zip(asked, ends, strict=True):
+        yield from (words, Space(1 + end - start))
     yield Paragraph(Text(f"Total: {counted(scheme.total, 'mark')}", "strong"))
 
 

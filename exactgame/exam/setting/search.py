@@ -20,7 +20,7 @@ _CONSTRAINTS = {
     "steps": f"needs just the steps asked for. Change the size or the method, {_LOOSEN}",
     "denominators": f"has denominators up to {{0.denominator}}. Raise --denominator, {_LOOSEN}",
     "pivots": "is solved within {0.pivots} pivot(s). Raise --max-pivots",
-    "trap": f"has the trap asked for. Choose a method that can have it, {_LOOSEN}",
+    "trap": f"has the trap {{1}}. Choose a method that can have it, {_LOOSEN}",
     "repeat": "differs from the earlier ones by more than its order. Lower --count, " + _LOOSEN,
 }
 
@@ -110,7 +110,9 @@ class _Search:
                 *self.brief.blank.shape,
                 limits.lowest,
                 limits.highest,
-                _CONSTRAINTS.get(kind, usual).format(limits),
+                _CONSTRAINTS.get(kind, usual).format(
+                    limits, " and ".join(sorted(self.brief.traps))
+                ),
             )
         )
 

@@ -71,7 +71,7 @@ def _sheets(data: bytes, name: str, game: Game) -> list[tuple[str, list[Sequence
 
     def columns_found(delimiter: str) -> int:
         rows = _rows(lines[:_TITLE_ROWS], delimiter)
-        return max(sum(_role(cell, game) is not None for cell in row) for row in rows)
+        return max(len(_roles(row, game)) for row in rows)
 
     return [(name, list(_rows(lines, max(",;\t|", key=columns_found))))]
 
@@ -96,24 +96,35 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Sequence[str]]:
             start += reader.line_num
 
 
-def _role(heading: str, game: Game) -> _Role | None:
-    words = _plain(heading)
-    labelled = [
+def _roles(headings: Sequence[str], game: Game) -> dict[int, _Role]:
+    """A heading such as V or P names a strategy only if the player's others have columns too."""
+    roles: dict[int, _Role] = {}
+    for j, heading in enumerate(headings):
+        part, strategy = _part(heading, game), _strategy(heading, game)
+        labels = game.rows if strategy and strategy[0] == "row" else game.columns
+        if strategy and (not part or set(labels) <= set(headings)):
+            roles[j] = strategy
+        elif part:
+            roles[j] = part, None
+    return roles
+
+
+def _part(heading: str, game: Game) -> str | None:
+    stem = _OF_A_PLAYER.sub("", _plain(heading))
+    players = zip(("row", "column"), (re.escape(_plain(p)) for p in game.players), strict=True)
+    patterns = (*_HEADINGS.items(), *players)
+    return next((part for part, pattern in patterns if stem and re.fullmatch(pattern, stem)), None)
+
+
+def _strategy(heading: str, game: Game) -> _Role | None:
+    """By a label that only one player has; or p1, p2 for rows and q1, q2 for columns."""
+    found = [
         (side, place)
         for side, labels, others in (("row", game.rows, "qy"), ("column", game.columns, "px"))
         if (place := position(heading, labels)) is not None
-        and (heading in labels or words[:1] not in others or not words[1:])
+        and (heading in labels or not re.fullmatch(f"(?i)[{others}]_?[0-9]+", heading))
     ]
-    if heading in game.rows + game.columns and len(labelled) == 1:
-        return labelled[0]
-    stem = _OF_A_PLAYER.sub("", words)
-    for role, pattern in _HEADINGS.items():
-        if re.fullmatch(pattern, stem):
-            return role, None
-    for side, player in zip(("row", "column"), game.players, strict=True):
-        if stem and stem == _plain(player):
-            return side, None
-    return labelled[0] if len(labelled) == 1 else None
+    return found[0] if heading and len(found) == 1 else None
 
 
 def _plain(words: str) -> str:
@@ -123,7 +134,7 @@ def _plain(words: str) -> str:
 def _heading_row(rows: Sequence[Sequence[str]], game: Game) -> int | None:
     """The first of the rows that name most columns, so that a title is passed over."""
     filled = [i for i, row in enumerate(rows) if any(row)][:_TITLE_ROWS]
-    roles = {i: {role for cell in rows[i] if (role := _role(cell, game))} for i in filled}
+    roles = {i: set(_roles(rows[i], game).values()) for i in filled}
     useful = [i for i in filled if any(r in ("row", "column", "value") for r, _ in roles[i])]
     return max(useful, key=lambda i: len(roles[i]), default=None)
 
@@ -132,7 +143,7 @@ def _read_sheet(
     label: str, rows: Sequence[Sequence[str]], top: int, game: Game, register: Register
 ) -> None:
     headings = list(rows[top])
-    roles = {j: role for j, cell in enumerate(headings) if (role := _role(cell, game))}
+    roles = _roles(headings, game)
     answers = [role for role in roles.values() if role[0] != "name"]
     for part, place in answers:
         if answers.count((part, place)) > 1 or (place is not None and (part, None) in answers):
@@ -142,7 +153,7 @@ def _read_sheet(
         roles[first] = "name", None
     register.unread.extend(headings[j] for j in unread if j not in roles)
     for i, row in enumerate(rows[top + 1 :], top + 2):
-        if any(row) and list(row) != headings:
+        if re.search(r"\w", "".join(row)) and list(row) != headings:
             register.scripts.append(_script(f"{label}, row {i}", row, roles, len(headings), game))
         if len(register.scripts) > MOST_PUPILS:
             raise InputError(f"there are too many pupils. The limit is {MOST_PUPILS:,}.")

@@ -11,10 +11,14 @@ from exactgame.readers.pupils.numbers import Written, written
 
 MOST_TABLEAUX = 50
 MOST_BYTES = 2**20
+FEWEST_ROWS = 3
 
 _LAST_HEADING = re.compile(r"(?i)values?|val\.?|r\.?h\.?s\.?|solution|b")
 _NUMBER = re.compile(r"[-+−–]? ?(?:[\d.¼-¾⅐-⅞]|\\[dt]?frac).*")
-_PIVOT_MARKS = "[]()* "
+_PIVOT_MARKS = "[]* "
+
+# A line of words, and the positions of the rows of numbers beneath it.
+_Block = tuple[list[str], list[int]]
 
 
 class WrittenTableau(NamedTuple):
@@ -31,7 +35,7 @@ def read_tableaux(data: bytes, name: str) -> list[WrittenTableau]:
     found = []
     for grid in read_grids(data, name):
         rows = [" ".join(row).split() if grid.separator == " " else list(row) for row in grid.rows]
-        for above, block in _blocks(rows):
+        for above, block in _rejoined(_blocks(rows)):
             found.append(_tableau(above, [(grid.place(i), rows[i]) for i in block]))
     if not 0 < len(found) <= MOST_TABLEAUX:
         raise InputError(
@@ -70,7 +74,7 @@ def _is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell.strip(_PIVOT_MARKS)) is not None
 
 
-def _blocks(rows: Sequence[list[str]]) -> Iterator[tuple[list[str], list[int]]]:
+def _blocks(rows: Sequence[list[str]]) -> Iterator[_Block]:
     """Each run of rows of numbers, with the last line of words above it. Rules are skipped."""
     above: list[str] = []
     block: list[int] = []
@@ -85,6 +89,17 @@ def _blocks(rows: Sequence[list[str]]) -> Iterator[tuple[list[str], list[int]]]:
             yield above, block
             above, block = [], []
         above = cells or above
+
+
+def _rejoined(blocks: Iterable[_Block]) -> list[_Block]:
+    """A run too short to be a tableau was only set off by a blank line, as an objective row is."""
+    joined: list[_Block] = []
+    for above, block in blocks:
+        if joined and not above and min(len(block), len(joined[-1][1])) < FEWEST_ROWS:
+            joined[-1][1].extend(block)
+        else:
+            joined.append((above, block))
+    return joined
 
 
 def _tableau(above: list[str], rows: list[tuple[str, list[str]]]) -> WrittenTableau:
