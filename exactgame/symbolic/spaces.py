@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -19,21 +20,23 @@ from exactgame.symbolic.regions import SIGNS, Region, Relation
 Condition: TypeAlias = Any
 
 
-class Space:
+class Space(ABC):
+    """`domain` is all that the assumptions allow, and every condition lies within it."""
+
     domain: Condition
     nowhere: Condition
 
-    def implies(self, condition: Condition, other: Condition) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def implies(self, condition: Condition, other: Condition) -> bool: ...
 
-    def relation(self, condition: Condition) -> Boolean:
-        raise NotImplementedError
+    @abstractmethod
+    def relation(self, condition: Condition) -> Boolean: ...
+
+    @abstractmethod
+    def _compare(self, left: Expr, relation: Relation, right: Expr) -> Condition: ...
 
     def text(self, condition: Condition) -> str:
         return exact_text(self.relation(condition))
-
-    def _compare(self, left: Expr, relation: Relation, right: Expr) -> Condition:
-        raise NotImplementedError
 
     def compare(self, left: Expr, relation: Relation, right: Expr) -> Condition:
         if not (left.is_Rational and right.is_Rational):

@@ -26,11 +26,12 @@ def piecewise(unknown: Symbol, parts: Sequence[tuple[Span, Expr]], domain: Regio
         (expression, Region.of((span for span, _ in run), domain.whole))
         for expression, run in groupby(parts, key=lambda part: part[1])
     ]
-    if domain.spans != (Span(),):
-        return Piecewise(*((e, region.as_relation(unknown)) for e, region in runs), evaluate=False)
-    *early, (last, _) = runs
-    cases = [(e, unknown <= region.spans[-1].high.expression) for e, region in early]
-    return Piecewise(*cases, (last, True), evaluate=False) if cases else last
+    if domain.spans == (Span(),):
+        cases = [(e, unknown <= region.spans[-1].high.expression) for e, region in runs[:-1]]
+        cases.append((runs[-1][0], S.true))
+    else:
+        cases = [(e, region.as_relation(unknown)) for e, region in runs]
+    return cases[0][0] if cases[0][1] is S.true else Piecewise(*cases, evaluate=False)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ k = Symbol("k")
 numbers = st.integers(-3, 3)
 linear = st.one_of(numbers, numbers, st.builds(lambda a, b: a * k + b, numbers, numbers))
 curved = st.one_of(numbers, st.sampled_from([k, k**2, 1 - k**2, k**3, 1 / k, k / (k - 1)]))
-surds = st.sampled_from([0, 1, -1, sqrt(2), -sqrt(2), sqrt(3), sqrt(6), 1 + sqrt(2), cbrt(2)])
+surds = st.sampled_from([0, 1, -1, sqrt(2), -sqrt(2), sqrt(3), sqrt(6), 1 + sqrt(2)])
 samples = st.fractions(-6, 6, max_denominator=5).map(Rational)
 
 
@@ -86,7 +86,7 @@ def test_powers_and_poles(rows, point):
         check_at(solution, each)
 
 
-@settings(max_examples=12)
+@settings(max_examples=25)
 @given(matrices(surds, 3).filter(lambda rows: not eg.Game(rows).is_rational))
 def test_surds(rows):
     check_at(eg.solve(rows), S.Zero)
@@ -106,6 +106,10 @@ def test_hard_breakpoints(rows):
     solution = eg.solve(rows)
     for point in ends(solution):
         check_at(solution, point)
+
+
+def test_cube_roots_and_nested_roots():
+    check_at(eg.solve([[cbrt(2), 0], [-1, sqrt(1 + sqrt(2))]]), S.Zero)
 
 
 def test_a_surd_closer_to_a_fraction_than_floats_can_tell():

@@ -18,7 +18,6 @@ from exactgame.document import (
     line,
 )
 from exactgame.model import Player
-from exactgame.reports.answers import _as_read as as_read
 from exactgame.reports.phrases import listed, with_decimal
 from exactgame.reports.symbolic.graph import value_graph
 from exactgame.reports.symbolic.words import MOST_NAMED, PLAYERS, Words
@@ -34,8 +33,7 @@ MOST_DEGREE_IN_A_TABLE = 2
 
 def describe(solution: SymbolicSolution, digits: int = 4) -> Document:
     words = Words(solution)
-    cells = [cell for places in solution.places.values() for cell in places]
-    blocks = [*as_read(solution.game, cells), *words.found()]
+    blocks = [*solution.game.document().blocks, *words.found()]
     if not solution.unknowns:
         return Document("", (*blocks, *_with_surds(words, digits)))
     blocks += [Paragraph(words.stability()), *_saddles(words), *_answers(words)]
