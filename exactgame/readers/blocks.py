@@ -10,6 +10,7 @@ from exactgame.readers.cells import (
     count_payoffs,
     is_caption,
     is_corner,
+    is_small_letter,
     kind_of,
 )
 from exactgame.readers.grid import Grid, Row
@@ -87,9 +88,12 @@ def _continues(block: Block, gap: list[int], run: Block) -> bool:
         return not has_no_labels or len(title) == len(first)
     if not gap:
         return not _are_separate_games(block, run)
-    if run.wide and not block.wide:
-        return False
     is_apart = len(gap) < run.body[0] - block.body[-1] - 1
+    is_aligned = len(rows[block.body[-1]]) == len(rows[run.body[0]])
+    if is_aligned and not is_apart and all(is_small_letter(rows[i][-1]) for i in gap):
+        return True
+    if run.wide and not block.wide and (is_apart or not is_aligned or is_corner(rows[gap[-1]][0])):
+        return False
     last = rows[gap[-1]]
     if len(last.filled()) > 1 and not is_squashed(last):
         is_repeat = any(rows[i].text == last.text for i in block.above)
@@ -136,8 +140,8 @@ def _is_note(row: Row, block: Block, is_apart: bool) -> bool:
     if kind_of(label) not in PAYOFFS and comes_before(label, cells[0].split(" ")[0]):
         return False
     is_labelled = ":" in cells[0] or is_caption(cells[0]) or " mark" in cells[-1]
-    if len(cells) > 1 and len(row) == len(rows[block.body[-1]]) and not is_labelled:
-        return False
+    if len(cells) > 1 and len(row) == len(rows[block.body[-1]]):
+        return is_labelled and is_apart
     if len(cells) == 1 and any(cells[0] in rows[i] for i in block.above):
         return False
     is_sentence = max(map(len, map(str.split, cells))) > 3 or re.search(r"\D[.!?]$", row.text)

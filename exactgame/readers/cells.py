@@ -113,4 +113,6 @@ def count_payoffs(cells: Iterable[str]) -> int:
     first = list(islice(kinds, 8))
     labels = min(2, len(first) - len(list(dropwhile(NAMES.__contains__, first))))
     payoffs = sum(kind in PAYOFFS for kind in first)
-    return payoffs if payoffs >= first[labels:].count(Kind.WORD) else 0
+    if not payoffs or payoffs < first[labels:].count(Kind.WORD):
+        return 0
+    return payoffs + first[1:].count(Kind.LETTER)

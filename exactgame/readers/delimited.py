@@ -34,11 +34,15 @@ def delimited_grid(text: str, name: str, separator: str | None = None) -> Grid:
     _refuse_oversized(lines, mark, name)
     if mark == " ":
         return Grid(spaced_rows(lines), name, mark)
+    for i, line in enumerate(lines):
+        if line.startswith("# "):
+            _refuse_if_row(_row(line, mark), Grid((), name), i)
+            lines[i] = ""
     if mark == ",":
         lines = list(map(_with_pairs_quoted, lines))
     has_quotes = any('"' in line for line in lines)
     rows = _quoted_rows(lines, mark, name) if has_quotes else (_row(line, mark) for line in lines)
-    return Grid([Row() if _is_comment(row) else row for row in rows], name, mark)
+    return Grid(list(rows), name, mark)
 
 
 def find_delimiter(sample: str) -> str:
@@ -125,6 +129,8 @@ def _quoted_rows(lines: Sequence[str], mark: str, name: str) -> Iterator[Row]:
         ) from None
 
 
-def _is_comment(row: Row) -> bool:
-    """`# a note`, but not the labels `#1` or `#`."""
-    return re.match(r"# \S", row.text) is not None
+def _refuse_if_row(comment: Row, grid: Grid, i: int) -> None:
+    """`# of wins,1,2` could be a row."""
+    has_label = re.search(r"[^\W\d]", comment[0])
+    if has_label and len(comment) > 1 and all(kind_of(c) is Kind.NUMBER for c in comment[1:]):
+        raise grid.error("this may be a comment or a row. Delete it, or take off the #.", i)

@@ -75,6 +75,7 @@ class Grid:
     separator: str = ""
     sheet: str | None = None
     form: Literal["page", "table", "matrix"] = "page"
+    headed: bool = False  # The markup sets the first row as a header.
 
     def place(self, row: int, column: int | None = None) -> str:
         if column is None:

@@ -28,6 +28,7 @@ class _Table:
     rows: list[list[str]] = field(default_factory=list)
     covered: dict[int, int] = field(default_factory=dict)  # Column -> rows that a merge reaches.
     open_cell: int | None = None
+    headed: bool = False
 
 
 class _Tables(HTMLParser):
@@ -51,6 +52,7 @@ class _Tables(HTMLParser):
             self.open[-1].rows.append([])
             self.open[-1].open_cell = None
         elif tag in ("td", "th") and self.open:
+            self.open[-1].headed |= tag == "th"
             self.start_cell(self.open[-1], dict(attrs))
         elif tag in _MEANINGS or tag in _MATHML:
             if self.formula:
@@ -107,7 +109,7 @@ def html_grids(text: str, name: str) -> Iterator[tuple[int, Grid]]:
         raise named(name, f"the table at line {tables.open[0].line} has no </table>. Add it.")
     for table in tables.found:
         rows = [Row.of(map(marked_up_text, cells)) for cells in table.rows]
-        yield table.line, Grid(rows, part_name(name, table.line), "<")
+        yield table.line, Grid(rows, part_name(name, table.line), "<", headed=table.headed)
 
 
 def marked_up_text(cell: str) -> str:

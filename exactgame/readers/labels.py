@@ -132,7 +132,10 @@ def _without_player_column(table: Table) -> Table:
     are_labels = all(kind_of(cell) is Kind.WORD or is_capital(cell) for cell in second)
     is_merged = "" in first and all(kind_of(cell) in NAMES for cell in second)
     is_repeated = are_labels and len(first) > 1 and table.header is None
-    if not (is_merged or is_repeated or (is_corner(top.cell(1)) and all(second[1:]))):
+    is_under_corner = is_corner(top.cell(1)) and all(second[1:]) and top.cell(0) in ("", name)
+    if top.cell(1) and not (are_labels or len(first) > 1):
+        is_under_corner = False
+    if not (is_merged or is_repeated or is_under_corner):
         return table
     if table.header is None and len(first) == 1:
         return table
@@ -162,7 +165,8 @@ def _starts_with_header(table: Table, sides: str | None) -> bool:
         return False  # A blank diagonal.
     if corner and corner in side:
         return False
-    if "\\" in corner or (len(labels + side) > 2 and all(map(_could_be_labels, (labels, side)))):
+    is_enough = len(labels + side) > 2 or kind_of(side[0]) in NAMES
+    if "\\" in corner or (is_enough and _could_be_labels(labels) and _could_be_labels(side)):
         return True
     raise table.grid.error(
         f"this is a blank payoff, or the corner of a table whose labels are numbers. {_SETTLE}"
@@ -180,9 +184,8 @@ def _is_numbered_above_names(top: Row, side: Sequence[str]) -> bool:
 def _refuse_numbered_columns(table: Table) -> None:
     """pandas writes 0, 1, 2, … above a square table that has no labels."""
     top = table.body[0]
-    is_markup = table.grid.separator in ("|", "<")
     is_saved = table.grid.form == "page" and table.grid.separator != " " and len(top) > 2
-    is_likely = is_markup or (is_saved and top[0] == "0")
+    is_likely = table.grid.headed or (is_saved and top[0] == "0")
     if is_likely and len(table.body) == len(top) + 1 > 2 and counts_up(top):
         raise table.grid.error(f"this row may be labels or payoffs. {_SETTLE}", table.rows[0])
 

@@ -26,7 +26,8 @@ def markdown_grids(lines: Sequence[str], name: str) -> Iterator[tuple[int, Grid]
             tops = [0, *(n - 1 for n in rules[1:] if not is_boxed and n + 1 < len(table))]
             for top, end in zip(tops, [*tops[1:], len(table)], strict=True):
                 rows = _rows([line for line in table[top:end] if not _RULE.fullmatch(line)])
-                yield start + top + 1, Grid(rows, part_name(name, start + top + 1), "|")
+                line = start + top + 1
+                yield line, Grid(rows, part_name(name, line), "|", headed=top + 1 in rules)
         start += len(table)
 
 

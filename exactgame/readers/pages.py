@@ -31,7 +31,9 @@ def _markup_blocks(text: str, name: str) -> list[Block]:
 
         found += html_grids(text, name)
         text = re.sub(r"(?is)<table[\s>].*?</table>", lambda run: "\n" * run[0].count("\n"), text)
-    if "\\" in text and re.search(r"\\begin|\\bordermatrix|&[^&\n]*\\\\", text):
+    if "\\" in text and re.search(
+        r"\\begin|\\bordermatrix|&[^&\n|]*\\\\(?:\s|$)(?![^\n]*\|)", text
+    ):
         from exactgame.readers.latex import in_environments, latex_grids
 
         text = in_environments(text)
@@ -66,7 +68,11 @@ def _typed_grid(text: str, name: str) -> Grid | None:
     )
     if len(lines) > 1 and not (";" in lines[0] and end_in_semicolons):
         return None
-    if name and len(lines) == 1 and re.fullmatch(r"[^\s;]++(?:;[^\s;]*+)++", text):
+    if (
+        name
+        and len(lines) == 1
+        and re.fullmatch(r"[^\s;,]++(?:,\d++)?(?:;[^\s;,]*+(?:,\d++)?)++", text)
+    ):
         raise named(
             name,
             "the semicolons on this one line may part rows or cells. "

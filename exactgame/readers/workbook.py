@@ -6,6 +6,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
+from fractions import Fraction
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
@@ -17,6 +18,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from exactgame.errors import InputError
 from exactgame.readers.grid import Grid, Row, named
 from exactgame.scalars import exact_rational, exact_text, quoted
+from exactgame.scalars.convert import SIMPLE_DENOMINATOR
 
 MAX_UNPACKED = 2**28
 MAX_CELLS = 2100 * 2100
@@ -63,6 +65,11 @@ def _text(value: object) -> str:
     # No fraction with a small denominator rounds to the same double as a short decimal.
     if len(short := repr(value)) <= 12 and "e" not in short:
         return short.removesuffix(".0")
+    # LibreOffice stores 1/3 to 15 digits, and others to 16, where a double needs up to 17.
+    if 1e-3 < abs(value) < 1e3:
+        simple = Fraction(value).limit_denominator(SIMPLE_DENOMINATOR)
+        if any(float(f"{float(simple):.{digits}g}") == value for digits in (15, 16)):
+            return str(simple)
     return exact_text(exact_rational(value))
 
 
@@ -71,20 +78,23 @@ def _inspect(data: bytes, name: str) -> dict[str, list[tuple[int, int]]]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
         raise named(name, "the workbook unpacks to more than 256 MB. Save the table as CSV.")
-    cells, unvalued = 0, {}
+    cells = 0
+    by_file: dict[str, list[tuple[int, int]]] = {}
+    by_sheet: dict[str, list[tuple[int, int]]] = {}
     for member in archive.infolist():
         with archive.open(member) as stream:
             content = stream.read(member.file_size)  # Fails if the size was understated.
         if member.filename.lower().endswith("content.xml"):
-            cells += _OpenDocumentExtent(content, name).cells
+            survey = _OpenDocumentSurvey(content, name)
+            cells, by_sheet = cells + survey.cells, survey.unvalued
         elif b"sheetData" in content:
             cells += _excel_extent(content)
-            unvalued[PurePosixPath(member.filename).name] = _unvalued_cells(content)
+            by_file[PurePosixPath(member.filename).name] = _unvalued_cells(content)
         elif member.filename.endswith(".bin") and "worksheets" in member.filename.split("/")[-2:]:
             raise named(name, "binary workbooks are not read. Save it as .xlsx or CSV.")
         counts = re.findall(rb"""uniqueCount\s*=\s*["'](\d{1,30})""", content[:2000])
         _refuse_sprawl(max([cells, *map(int, counts)]), name)
-    return _by_sheet_name(archive, unvalued) if any(unvalued.values()) else {}
+    return _by_sheet_name(archive, by_file) if any(by_file.values()) else by_sheet
 
 
 def _refuse_sprawl(cells: int, name: str) -> None:
@@ -132,11 +142,12 @@ def _by_sheet_name(archive: zipfile.ZipFile, by_file: dict[str, Any]) -> dict[st
     }
 
 
-class _OpenDocumentExtent:
+class _OpenDocumentSurvey:
     """Rows and cells state how often they repeat, so a small file can describe a vast sheet."""
 
     def __init__(self, content: bytes, name: str) -> None:
-        self.name = name
+        self.name, self.sheet = name, ""
+        self.unvalued: dict[str, list[tuple[int, int]]] = {}
         self.earlier_sheets = self.rows = self.column = self.height = self.width = 0
         parser = expat.ParserCreate()
         parser.StartElementHandler = self.start
@@ -148,7 +159,7 @@ class _OpenDocumentExtent:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
-            self.earlier_sheets = self.cells
+            self.earlier_sheets, self.sheet = self.cells, attributes.get("table:name", "")
             self.rows = self.height = self.width = 0
         elif tag == "table:table-row":
             self.rows += abs(int(attributes.get("table:number-rows-repeated", 1)))
@@ -158,3 +169,8 @@ class _OpenDocumentExtent:
             if any(key.startswith("office:") or key == "table:formula" for key in attributes):
                 self.height, self.width = self.rows, max(self.width, self.column)
                 _refuse_sprawl(self.cells, self.name)
+                is_error = attributes.get("calcext:value-type") == "error"
+                if self.cells and (is_error or not any("value" in key for key in attributes)):
+                    self.unvalued.setdefault(self.sheet, []).append(
+                        (self.rows - 1, self.column - 1)
+                    )

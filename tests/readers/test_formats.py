@@ -153,6 +153,11 @@ def test_a_workbook_is_read_wherever_its_table_is():
     assert read_bytes(xlsx(Game=[[1 / 3, 0.1, 1e-7]]), "g.xlsx") == Game([["1/3", ".1", "1e-7"]])
 
 
+def test_a_fraction_stored_to_fifteen_digits_is_that_fraction():
+    data = xlsx(Game=[[0.333333333333333, 1 / 7, 0.333333333333]])
+    assert read_bytes(data, "g.xlsx") == Game([["1/3", "1/7", "0.333333333333"]])
+
+
 def test_a_sheet_is_chosen_by_number_or_name():
     data = xlsx(First=[[1, 2], [3, 4]], Second=SHEET)
     with pytest.raises(InputError, match=r'--table 2  sheet "Second"'):
@@ -165,6 +170,7 @@ def test_an_array_keeps_its_order_and_its_floats():
     assert read_bytes(npy(np.array([[0.1, 2]], ">f4")), "g.npy") == Game([["0.1", 2]])
 
 
+ERROR = b'office:string-value="" calcext:value-type="error"'
 REPEATED = b'<table:table-row table:number-rows-repeated="999999999">'
 
 
@@ -174,6 +180,7 @@ REPEATED = b'<table:table-row table:number-rows-repeated="999999999">'
         (lambda: xlsx(G=[[1, datetime.date(2024, 1, 2)], [3, 4]]), "cell B1.*is a date"),
         (lambda: xlsx(G=[[1, 2], [3, 4], ["=A1+1", "=B1+1"]]), "cell A3.*formula"),
         (lambda: xlsx(G=[[1, "#DIV/0!"], [3, "#N/A"]]), "cell B1.*formula"),
+        (lambda: edited(ods([[1], [2]]), "content.xml", b'office:value="2"', ERROR), "A2.*formula"),
         (lambda: xlsx(G=[[1, 2]])[:-40], "not a sound"),
         (
             lambda: edited(xlsx(G=[[1, 2]]), "xl/worksheets/sheet1.xml", b'"B1"', b'"XFD1048576"'),
