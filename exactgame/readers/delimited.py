@@ -45,11 +45,6 @@ def delimited_grid(text: str, name: str, separator: str | None = None) -> Grid:
     return Grid(list(rows), name, mark)
 
 
-def find_delimiter(sample: str) -> str:
-    """The delimiter of any CSV text, whether or not it holds numbers."""
-    return _most_regular(sample.splitlines()[:_SAMPLE_LINES]) or ","
-
-
 def _find_separator(lines: Sequence[str]) -> str:
     """The separator that makes most lines into rows of payoffs; a tie goes to the rarer sign."""
     with_digits = (line for line in lines if re.search(r"\d", line))
