@@ -1,4 +1,4 @@
-from exactgame.cli import main
+from exactgame.cli import launch
 
 if __name__ == "__main__":
-    main()
+    launch()

@@ -38,7 +38,7 @@ _TABLES = ("matrix", "variables", "constraints")
 Fields = dict[str, Any]
 
 
-def save(solution: Solution | LinearSolution, path: files.FilePath) -> None:
+def save(solution: object, path: files.FilePath) -> None:
     """Store the problem, the answer and the proof."""
     if isinstance(solution, LinearSolution):
         fields = _program_fields(solution)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 class Presenter(Protocol):
     def describe(self, result: Presentable) -> Document: ...
     def render(self, document: Document, format: str, fragment: bool) -> str: ...
+    def preview(self, document: Document) -> str: ...
     def save(self, document: Document, path: FilePath, fragment: bool) -> None: ...
 
 
@@ -44,4 +45,4 @@ class Presentable:
         return self.text()
 
     def _repr_html_(self) -> str:
-        return self.html(fragment=True)
+        return self.presenter.preview(self.document())

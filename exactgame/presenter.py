@@ -18,6 +18,7 @@ _REPORTS = {
     "auditing": "auditing",
     "balancing": "balancing",
 }
+_PREVIEW_ROWS = 30
 
 
 def describe(result: Presentable) -> Document:
@@ -30,6 +31,22 @@ def render(document: Document, format: str, fragment: bool) -> str:
     from exactgame.render import render
 
     return render(document, format, fragment)
+
+
+def preview(document: Document) -> str:
+    """HTML for a notebook cell, with very long tables cut short."""
+    from dataclasses import replace
+
+    from exactgame.document import Block, Paragraph, Table
+
+    blocks: list[Block] = []
+    for block in document.blocks:
+        if isinstance(block, Table) and len(block.rows) > 2 * _PREVIEW_ROWS:
+            rest = f"… and {len(block.rows) - _PREVIEW_ROWS:,} more rows, which .save() writes."
+            blocks += [replace(block, rows=block.rows[:_PREVIEW_ROWS]), Paragraph(rest)]
+        else:
+            blocks.append(block)
+    return render(replace(document, blocks=tuple(blocks)), "html", fragment=True)
 
 
 def save(document: Document, path: FilePath, fragment: bool) -> None:

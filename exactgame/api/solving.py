@@ -1,13 +1,18 @@
 """`solve` and `optimal_strategies`."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from exactgame import games
 from exactgame.errors import InputError
-from exactgame.model import Game, as_game
+from exactgame.model import Game, Solution, as_game
+
+if TYPE_CHECKING:
+    from exactgame.symbolic import SymbolicSolution
 
 
-def solve(game: Any, *, even: bool = False, **about_unknowns: Any) -> Any:
+def solve(game: Any, *, even: bool = False, **about_unknowns: Any) -> Solution | SymbolicSolution:
     """The value and an optimal strategy for each player, exact and proved.
 
     `game` is a Game, or rows of the row player's payoffs as lists or a numpy, pandas or sympy

@@ -1,5 +1,7 @@
 """The command line. Each command is the `run` of a module here, which imports its work lazily."""
 
+import atexit
+import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -40,9 +42,16 @@ def _about() -> None:
     """
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def launch() -> None:
+    """The `exactgame` program. Hunting for garbage among sympy's objects, as they load and again
+    at exit, would take a quarter of a small command's time."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    main(sys.argv[1:])
+
+
+def main(words: Sequence[str]) -> None:
     """Exit with 0 when done, 1 when the thing checked does not hold, and 2 on bad input."""
-    words = sys.argv[1:] if arguments is None else arguments
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -67,4 +76,6 @@ def _run(app: typer.Typer, words: list[str]) -> int:
                 return int(stop.code)
     except InputError as error:
         print(f"exactgame: {error}", file=sys.stderr)
+    except MemoryError:
+        print("exactgame: This needs more memory than there is. Try less input.", file=sys.stderr)
     return 2

@@ -13,7 +13,7 @@ def with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:
     groups = {
         name: inspect.signature(parameter.annotation, eval_str=True).parameters
         for name, parameter in declared.items()
-        if is_dataclass(parameter.annotation)
+        if isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation)
     }
     shown = [
         member.replace(kind=inspect.Parameter.KEYWORD_ONLY)

@@ -40,10 +40,14 @@ def run(
     loaded = reading.load(game)
     optima = optimal_strategies(loaded) if every else None
     solution = solve(loaded, even=even, **unknowns.given())
-    hint = "--all lists them."
-    answer = Answer(solution, optima, digits, hint) if isinstance(solution, Solution) else solution
     if certificate is not None:
         from exactgame.certificate import save
 
         save(solution, certificate)
-    output.deliver(answer.document, answer.as_json, [game])
+    if isinstance(solution, Solution):
+        answer = Answer(solution, optima, digits, hint="--all lists them.")
+        output.deliver(answer.document, answer.as_json, [game])
+    else:
+        from exactgame.reports.symbolic import describe
+
+        output.deliver(lambda: describe(solution, digits), solution.as_json, [game])

@@ -11,7 +11,8 @@ from exactgame.games.face import Face
 from exactgame.games.min_sum import solve
 from exactgame.model import Game, Mix, Player, Solution
 from exactgame.presentable import Presentable
-from exactgame.scalars import abbreviated, exact_text, to_fmpq
+from exactgame.scalars import to_fmpq
+from exactgame.scalars.write import brief
 
 MOST_OPTIMA = 10_000
 
@@ -26,7 +27,7 @@ class Optima(Presentable):
     column: tuple[Mix, ...]
 
     def __repr__(self) -> str:
-        value = abbreviated(exact_text(self.value))
+        value = brief(self.value)
         return f"<Optima: value {value}, {len(self.row)} for rows, {len(self.column)} for columns>"
 
 

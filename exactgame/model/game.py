@@ -13,6 +13,7 @@ from exactgame.errors import InputError
 from exactgame.model.matrix import Matrix
 from exactgame.presentable import Presentable
 from exactgame.scalars import Floats, abbreviated, exact_rational, exact_text
+from exactgame.scalars.write import brief
 
 Player = Literal["row", "column"]
 Mix: TypeAlias = tuple[Rational, ...]
@@ -141,7 +142,7 @@ class Solution(Presentable):
 
     def __repr__(self) -> str:
         def shown(mix: Mix) -> str:
-            return f"({', '.join(map(exact_text, mix[:8]))}{', …' * (len(mix) > 8)})"
+            return f"({', '.join(map(brief, mix[:6]))}{', …' * (len(mix) > 6)})"
 
-        parts = f"value={exact_text(self.value)}, row={shown(self.row)}"
-        return abbreviated(f"Solution({parts}, column={shown(self.column)})")
+        parts = f"value={brief(self.value)}, row={shown(self.row)}"
+        return f"Solution({parts}, column={shown(self.column)})"

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from sympy import Rational, S
 
 from exactgame.presentable import Presentable
-from exactgame.scalars import abbreviated, exact_text
+from exactgame.scalars.write import brief
 
 Status = Literal["optimal", "infeasible", "unbounded"]
 
@@ -87,5 +87,5 @@ class LinearSolution(Presentable):
         return self.status == "optimal"
 
     def __repr__(self) -> str:
-        objective = "" if self.objective is None else f", objective={exact_text(self.objective)}"
-        return abbreviated(f"LinearSolution(status={self.status!r}{objective})")
+        objective = "" if self.objective is None else f", objective={brief(self.objective)}"
+        return f"LinearSolution(status={self.status!r}{objective})"

@@ -100,7 +100,9 @@ class Answer(Presentable):
             rows = (line(label, Math(p), decimal_text(p, self.digits)) for label, p in played)
             yield Table.of(["Strategy", "Probability", "Decimal"], rows, row_headings=True)
         if self.optima is None and not is_only_optimum(self.solution, player):
-            yield Paragraph(f"This is not the only optimal strategy for {name}. {self.hint}".rstrip())
+            yield Paragraph(
+                f"This is not the only optimal strategy for {name}. {self.hint}".rstrip()
+            )
 
 
 def _side(game: Game, player: Player) -> tuple[str, tuple[str, ...]]:

@@ -40,7 +40,10 @@ def strategy_names(game: Game, player: Player) -> tuple[str, ...]:
 
 def payoff_table(game: Game, marked: Collection[tuple[int, int]] = ()) -> Table:
     rows = (
-        [Cell(label), *(Cell(Math(payoff), marked=(i, j) in marked) for j, payoff in enumerate(row))]
+        [
+            Cell(label),
+            *(Cell(Math(payoff), marked=(i, j) in marked) for j, payoff in enumerate(row)),
+        ]
         for i, (label, row) in enumerate(zip(game.rows, game.matrix, strict=True))
     )
     return Table.of(["", *game.columns], rows, row_headings=True)

@@ -5,13 +5,28 @@ import re
 import mpmath
 from flint import fmpq
 from sympy import Expr, Rational
+from sympy.printing.str import StrPrinter
 
 LONGEST_ON_SCREEN = 40
 
 
+class _Printer(StrPrinter):
+    def _print_Rational(self, number: Rational) -> str:
+        return exact_text(number)
+
+    _print_Integer = _print_Rational
+
+
 def exact_text(value: Expr) -> str:
     """`2/3` or `-1`, whole and in lowest terms: the form that JSON and files use."""
-    return str(fmpq(value.p, value.q) if isinstance(value, Rational) else value)
+    if isinstance(value, Rational):
+        return str(fmpq(value.p, value.q))
+    return str(_Printer().doprint(value))
+
+
+def brief(value: Rational) -> str:
+    """For a repr: exact where that is short, and otherwise `≈0.6667`."""
+    return text if len(text := exact_text(value)) <= 16 else f"≈{decimal_text(value)}"
 
 
 def abbreviated(text: str) -> str:

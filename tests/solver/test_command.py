@@ -57,6 +57,14 @@ def test_long_fractions_are_short_on_screen_and_whole_elsewhere(cli, tmp_path):
     assert value in "".join((tmp_path / "answer.txt").read_text("utf-8").split())
 
 
+def test_long_numbers_inside_formulas_are_whole(cli):
+    assert "0" * 5000 in json.loads(cli("solve", "1e3000 k; 2 1e3000", "--json").out)["value"]
+
+
+def test_digits_apply_to_surds(cli):
+    assert "1.41421356" in said(cli("solve", "sqrt(2)", "--digits", "9"))
+
+
 @pytest.mark.parametrize("option", ["-o", "--certificate"])
 def test_output_never_replaces_the_game(cli, tmp_path, option):
     (game := tmp_path / "game.txt").write_text("1 2\n3 4\n")

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import scipy.optimize
 from flint import fmpq, fmpz_mat
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Matrix, Rational, S
 
 from exactgame.check import program_fault

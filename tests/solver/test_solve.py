@@ -3,8 +3,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Rational
 
 import exactgame as eg
@@ -147,3 +146,10 @@ def test_saddle_points_are_least_in_their_row_and_greatest_in_their_column(matri
         if min(row) == cell == max(other[j] for other in matrix)
     )
     assert play_safe(eg.Game(matrix)).saddle_points == expected
+
+
+def test_a_large_solution_is_brief_in_a_notebook_and_whole_in_a_file():
+    solution = eg.solve(families.make("dense", 140, 1))
+    assert len(repr(solution)) < 200
+    assert "more rows" in solution._repr_html_()
+    assert "more rows" not in solution.html()

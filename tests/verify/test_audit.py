@@ -76,13 +76,13 @@ def test_a_family_is_cut_short_after_two_hangs():
 
 def test_the_command_line(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "mine.py").write_text(
+    (tmp_path / "chatty.py").write_text(
         "print('loading')\ndef first(a):\n    print(a)\n    return {'value': a[0, 0]}\n"
     )
-    status, out, _ = cli("audit", "mine:first", "--count", 1, "--json", "-o", "report.html")
+    status, out, _ = cli("audit", "chatty:first", "--count", 1, "--json", "-o", "report.html")
     assert (status, json.loads(out)["passed"]) == (1, False)
     assert "<svg" in (tmp_path / "report.html").read_text()
-    for bad in (["mine:absent"], ["absent:f"], ["mine"], ["mine:first", "--family", "odd"]):
+    for bad in (["chatty:absent"], ["absent:f"], ["chatty"], ["chatty:first", "--family", "odd"]):
         assert cli("audit", *bad)[:2] == (2, "")
 
 
