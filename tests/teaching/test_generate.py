@@ -7,8 +7,7 @@ from operator import ge
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Rational
 
 import exactgame as eg
@@ -168,14 +167,15 @@ def test_limits_can_be_loosened():
 
 
 def test_traps_are_set_on_purpose():
-    for question in eg.generate(method="dominance", count=5, seed=1, trap="weak-dominance"):
+    for question in eg.generate(count=5, seed=1, trap="weak-dominance"):
         assert any(
             all(map(ge, a, b)) and any(x == y for x, y in zip(a, b, strict=True))
             for side in sides(question.game.matrix)
             for a, b in permutations(side, 2)
         )
-    for question in eg.generate(count=5, seed=1, trap="tied-play-safe"):
-        assert max(play_safe_counts(question.game.matrix)) > 1
+    for method in ("graph", "stable"):
+        for question in eg.generate(method=method, count=5, seed=1, trap="tied-play-safe"):
+            assert max(play_safe_counts(question.game.matrix)) > 1
 
 
 @pytest.mark.parametrize("method", ["stable", "graph", "simplex"])

@@ -1,8 +1,7 @@
 import re
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from sympy import Matrix
 
 import exactgame as eg
@@ -53,6 +52,10 @@ def shown(matrix, **options):
 def test_published_tableaux_are_right():
     assert eg.mark(GAME, tableaux=FIRST + SECOND).correct
     assert eg.mark(GAME, tableaux=SECOND).correct
+
+
+def test_a_blank_line_may_set_off_the_objective_row():
+    assert eg.mark(GAME, tableaux=FIRST.replace("\nP", "\n\nP") + SECOND).correct
 
 
 def test_the_first_wrong_cell_is_named():

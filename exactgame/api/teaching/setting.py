@@ -20,6 +20,7 @@ from exactgame.methods import Board, record
 from exactgame.scalars import quoted
 
 MOST_QUESTIONS = 1000
+LONGEST_SEED = 80
 TRAPS = ("weak-dominance", "tied-play-safe", "unknown")
 ALLOWANCES = (
     "tied-play-safe",
@@ -57,6 +58,8 @@ def generate(
     """
     count = _whole("count", count, 1, MOST_QUESTIONS)
     seed = str(secrets.randbelow(10**6) if seed is None else seed).strip()
+    if not (0 < len(seed) <= LONGEST_SEED and seed.isprintable()):
+        raise InputError(f"Give a seed of 1 to {LONGEST_SEED} printable characters, such as 7.")
     traps, allowed = _kinds("trap", trap, TRAPS), _kinds("flaw to allow", allow, ALLOWANCES)
     if "three-lines" in allowed:
         allowed |= {"several-optima"}  # The other player then has a choice of lines.
@@ -64,7 +67,10 @@ def generate(
         raise InputError("A question like another has its size. Give --like or --size, not both.")
     model = None if like is None else numerical(like, "A question to copy")
     shape = model.shape if model else None if size is None else _pair("size", size, "3x3")
-    kind = _kind(method, shape)
+    is_open = model is None and method is None and "weak-dominance" in traps
+    kind = "dominance" if is_open else _kind(method, shape)
+    if model and kind in briefs.PARTS:
+        raise InputError(f"With --like, the model sets the steps. Leave out the method {kind}.")
     blank = briefs.blank_game(*shape or briefs.SIZES[kind])
     route = _route_name(method if model else kind)
     parts = ask or (() if model else briefs.PARTS.get(kind, briefs.USUAL_PARTS))

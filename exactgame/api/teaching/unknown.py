@@ -32,8 +32,8 @@ def with_unknown(routes: Iterator[Route], dice: Dice) -> Iterator[Question]:
                     break
         else:
             raise InputError(
-                "No further game was found whose unknown entry has a tidy answer. Lower --count, "
-                "or widen --entries."
+                "Too few games were found whose unknown entry has one tidy range or value. Lower "
+                "--count, choose a larger size, or widen --entries."
             )
 
 

@@ -1,16 +1,18 @@
 """Checking a pupil's tableaux, by finding the legal working that is nearest to them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
+from operator import ne
 from typing import NamedTuple
 
 from sympy import Rational, S
 
 from exactgame.document import Line, Math, line
+from exactgame.errors import InputError
 from exactgame.exam.marking.answers import Judged
 from exactgame.exam.marking.key import Key, Mistake
-from exactgame.methods import BOARDS, Layout, Request, View, layout
+from exactgame.methods import BOARDS, Request, View, layout
 from exactgame.methods.boards import TEXTBOOK, TableauStyle
 from exactgame.methods.iterations import legal_pivots, pivot_names, upright
 from exactgame.methods.programme import formulate
@@ -20,7 +22,8 @@ from exactgame.reports.phrases import counted
 from exactgame.reports.working.formulas import in_table
 from exactgame.simplex import Tableau
 
-MOST_FOLLOWED = 400  # Tableaux at one depth; the nearest so far are followed first.
+MOST_COMPARISONS = 6_000_000  # Of cells, in the search for one tableau: a few seconds' work.
+MOST_DOUBTED = 6  # The nearest starts, from which pivots that break the rules are also tried.
 
 _REQUESTS = [Request("simplex", board) for board in BOARDS.values()] + [
     Request("min-sum", TEXTBOOK)
@@ -45,7 +48,7 @@ class _Match(NamedTuple):
     """`wrong` lists the pupil's cells that differ, in reading order, with the right entries."""
 
     working: _Working
-    printed: Layout
+    headings: list[str]
     wrong: list[tuple[int, int, Rational]]
 
 
@@ -113,7 +116,7 @@ def _style(programme: Programme, given: WrittenTableau) -> TableauStyle | None:
 
 
 def _constants(key: Key, view: View, value: Rational, given: WrittenTableau) -> list[Rational]:
-    """The usual ones, and any that the pupil's own numbers suggest."""
+    """The usual ones, any that the pupil's own numbers suggest, and a few more if that is cheap."""
     if key.add is not None:
         return [key.add, S.Zero]
     usual = [S.Zero, *key.constants(view)]
@@ -121,37 +124,44 @@ def _constants(key: Key, view: View, value: Rational, given: WrittenTableau) -> 
     read = [largest - max(map(max, view.payoffs))]
     for last in filter(None, (row[-1].value for row in given.entries)):
         read += [added for added in (last - value, 1 / abs(last) - value) if added.q == 1]
-    further = [usual[-1] + more for more in range(1, 6)] if view.shape <= (4, 4) else []
-    return list(dict.fromkeys([*usual, *(c for c in (*read, *further) if value + c > 0)]))
+    read += [usual[-1] + more for more in range(1, 6) if max(view.shape) <= 4]
+    return list(dict.fromkeys([*usual, *(c for c in read if value + c > 0)]))
 
 
 def _nearest(starts: list[_Working], given: WrittenTableau) -> _Match | None:
     """Follow every legal pivot, a step at a time. Ties go to the sounder and earlier working."""
     level = [start for start in starts if _style(start.programme, given)]
-    if not level:
-        return None
     cells = len(given.entries) * len(given.entries[0])
-    best, seen = None, set()
-    for depth in range(len(given.entries[0]) + len(given.entries)):
+    best, work, seen = None, 0, set(map(_identity, level))
+    while level:
+        is_near = best is not None and len(best.wrong) <= cells // 10
+        if (work := work + len(level) * len(given.entries) * cells) > MOST_COMPARISONS:
+            if is_near:
+                break
+            raise InputError(
+                "There are too many ways to reach this tableau. Give each tableau before it too."
+            )
         matches = sorted((_compared(working, given) for working in level), key=_distance)
-        if not matches:
-            break
+        doubted = 0 if best else MOST_DOUBTED
         if best is None or _distance(matches[0]) < _distance(best):
             best = matches[0]
-        elif len(best.wrong) <= cells // 10:
+        elif is_near:
             break
         if not best.wrong and not best.working.slip:
             break
-        sound = [match.working for match in matches if not match.working.slip]
-        level = []
-        for working in sound[:MOST_FOLLOWED]:
-            for after in _pivoted(working, illegal_too=depth == 0):
-                order = sorted if not after.programme.style.condensed else list
-                identity = id(after.programme), tuple(order(after.tableau.nonbasic)), not after.slip
-                if identity not in seen:
-                    seen.add(identity)
-                    level.append(after)
+        sound = (match.working for match in matches if not match.working.slip)
+        following = (a for k, working in enumerate(sound) for a in _pivoted(working, k < doubted))
+        fresh = {_identity(a): a for a in following if _identity(a) not in seen}
+        seen.update(fresh)
+        level = list(fresh.values())
     return best
+
+
+def _identity(working: _Working) -> Hashable:
+    """Only a condensed tableau shows the order in which its variables left the basis."""
+    nonbasic = working.tableau.nonbasic
+    columns = nonbasic if working.programme.style.condensed else frozenset(nonbasic)
+    return id(working.programme), columns, working.slip is None
 
 
 def _distance(match: _Match) -> tuple[bool, int, bool]:
@@ -189,21 +199,16 @@ def _compared(working: _Working, given: WrittenTableau) -> _Match:
     printed = layout(working.programme, working.tableau)
     order = _column_order(printed.headings, given.headings)
     expected = [[row[j] for j in order] for row in printed.entries]
-    differing = [
-        [
-            [
-                j
-                for j, cell in enumerate(row)
-                if cell.value.p != right[j].p or cell.value.q != right[j].q
-            ]
-            for right in expected
-        ]
-        for row in given.entries
+    ours = [[(entry.p, entry.q) for entry in row] for row in expected]
+    theirs = [[(cell.value.p, cell.value.q) for cell in row] for row in given.entries]
+    pairs = _paired([[sum(map(ne, row, right)) for right in ours] for row in theirs])
+    wrong = [
+        (i, j, right)
+        for i, k in pairs
+        for j, right in enumerate(expected[k])
+        if theirs[i][j] != ours[k][j]
     ]
-    wrong = [(i, j, expected[k][j]) for i, k in _paired(differing) for j in differing[i][k]]
-    return _Match(
-        working, printed._replace(headings=tuple(printed.headings[j] for j in order)), wrong
-    )
+    return _Match(working, [printed.headings[j] for j in order], wrong)
 
 
 def _column_order(ours: Sequence[str], theirs: Sequence[str]) -> list[int]:
@@ -214,13 +219,11 @@ def _column_order(ours: Sequence[str], theirs: Sequence[str]) -> list[int]:
     return [*map(known.index, given), len(known)]
 
 
-def _paired(differing: list[list[list[int]]]) -> list[tuple[int, int]]:
+def _paired(differences: list[list[int]]) -> list[tuple[int, int]]:
     """Rows may be in any order: the most alike are paired first."""
-    size = len(differing)
     pairs: dict[int, int] = {}
-    for _, _, i, k in sorted(
-        (len(differing[i][k]), i != k, i, k) for i in range(size) for k in range(size)
-    ):
+    places = product(range(len(differences)), repeat=2)
+    for _, _, i, k in sorted((differences[i][k], i != k, i, k) for i, k in places):
         if i not in pairs and k not in pairs.values():
             pairs[i] = k
     return sorted(pairs.items())
@@ -246,7 +249,7 @@ def _wrong_cell(name: str, number: int, given: WrittenTableau, match: _Match) ->
         (i, j, right) for i, j, right in match.wrong if not given.entries[i][j].rounds(right)
     ]
     row, column, right = (outright or match.wrong)[0]
-    heading = (given.headings or match.printed.headings)[column]
+    heading = (given.headings or match.headings)[column]
     place = f"{name}, row {row + 1}, column {column + 1} ({heading}): "
     words = line(place, Math(given.entries[row][column].value), " should be ", Math(right), ".")
     if not outright:

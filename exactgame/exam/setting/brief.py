@@ -84,8 +84,11 @@ def like(brief: Brief, model: Route) -> Brief:
 
 
 def _stable(brief: Brief) -> Brief:
-    """Where a player has two strategies, a saddle point brings dominance with it."""
+    """A saddle point brings dominance with it where a player has two strategies. Tied play-safe
+    strategies are then all optimal, and in a 3×3 game they bring dominance too."""
     unavoidable = {"saddle-point", *["dominance"] * (2 in brief.blank.shape)}
+    if "tied-play-safe" in brief.traps:
+        unavoidable |= {"several-optima", "dominance"}
     return replace(brief, allowed=brief.allowed | unavoidable)
 
 

@@ -174,7 +174,7 @@ class _Draft:
             better = self.dice.shuffled(self.rows)[:mixed]
             tops = [(sum(column) - 1) // mixed for column in zip(*better, strict=True)]
             if min(tops) >= self.low:
-                reach = (self.high - self.low) // (3 * mixed**2)
+                reach = (self.high - self.low) // 3
                 row = [self.dice.between(max(self.low, top - reach), top) for top in tops]
                 if self.leeway.weak and self.dice.between(0, 1):
                     tied = self.dice.between(0, len(row) - 1)

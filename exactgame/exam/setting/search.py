@@ -11,9 +11,9 @@ from exactgame.methods import Route, record
 from exactgame.model import Game
 from exactgame.reports.phrases import counted
 
-# Drawings for one question, times their entries. Work is counted and not timed, so that a seed
+# Drawings for one question, times their strategies. Work is counted and not timed, so that a seed
 # gives the same result on any machine.
-PATIENCE = 25_000
+PATIENCE = 24_000
 
 _LOOSEN = "or widen --entries"
 _CONSTRAINTS = {
@@ -59,7 +59,7 @@ class _Search:
         """On failure, name the constraint that stopped the drawings which got furthest."""
         height, width = self.brief.blank.shape
         furthest = (-1, "steps")
-        for _ in range(PATIENCE // (height * width)):
+        for _ in range(PATIENCE // (height + width)):
             try:
                 route = self._candidate()
             except _Rejected as rejection:
