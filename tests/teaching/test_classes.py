@@ -49,6 +49,13 @@ def test_workbooks(tmp_path, extension):
     assert verdicts(mark_class(SPECIMEN, path)) == VERDICTS
 
 
+def test_each_sheet_may_ask_for_different_parts(tmp_path):
+    with pd.ExcelWriter(tmp_path / "class.xlsx") as book:
+        pd.DataFrame({"p": [2 / 3]}).to_excel(book, sheet_name="First", index=False)
+        pd.DataFrame({"value": [0]}).to_excel(book, sheet_name="Second", index=False)
+    assert verdicts(mark_class(SPECIMEN, tmp_path / "class.xlsx")) == ["correct", "correct"]
+
+
 def test_a_probability_to_a_column(tmp_path):
     rows = [["Pupil", "p1", "p2", "p3", "C2", "C3", "Notes"], ["1", "2/3", "1/3", "", ".5", ".5"]]
     results = mark_class(SPECIMEN, saved(tmp_path / "class.csv", rows))

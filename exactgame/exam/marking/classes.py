@@ -1,6 +1,7 @@
 """Marking a class, whose pupils may each have had their own version."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from exactgame import progress
@@ -15,17 +16,19 @@ _PARTS = {"row": "row strategy", "column": "column strategy", "value": "value"}
 
 
 def marked_class(keys: Sequence[Key], register: Register) -> ClassMarking:
-    """A part is expected of every pupil if any pupil gave it."""
+    """A part is expected of every pupil if any on the same sheet gave it."""
     markers = list(map(Marker, keys))
-    wanted = {part for script in register.scripts for part in script.parts} or set(_PARTS)
+    wanted: dict[str, set[str]] = defaultdict(set)
+    for script in register.scripts:
+        wanted[script.sheet].update(script.parts)
     if len(keys) == 1 < len({script.version for script in register.scripts} - {""}):
         raise InputError("These pupils had different versions. Give their questions with --set.")
     pupils = []
     for number, script in enumerate(register.scripts, 1):
         progress.report(f"Marking answer {number}")
         try:
-            with located(script.place):
-                marking = _marked(script, markers, wanted)
+            with located(f"{script.sheet}, row {script.row}"):
+                marking = _marked(script, markers, wanted[script.sheet])
         except InputError as error:
             marking = Marking((), (Mistake("unreadable", (str(error),)),))
         pupils.append(Pupil(script.name, script.version, marking))

@@ -250,8 +250,9 @@ def _reciprocal(key: Key) -> Iterator[Replay]:
         "The programme's sum is 1 over the value, and its variables are the probabilities divided "
         "by the value. Take the reciprocal, and multiply up."
     )
-    shifts = ((side.player, c) for side in _sides(key) for c in (0, *key.constants(side)))
-    for player, added in dict.fromkeys(shifts):
+    player = key.player
+    constants = (c for view in key.stages for c in (0, *key.constants(view.seen_by(player))))
+    for added in dict.fromkeys(constants):
         if (value := in_table(player, key.value) + added) > 0:
             row, column = (tuple(p / value for p in key.mix(each)) for each in PLAYERS)
             yield Replay(kind, words, row, column)

@@ -12,7 +12,7 @@ from exactgame.exam.setting.question import Question
 from exactgame.presentable import Presentable
 from exactgame.reports.phrases import counted
 
-LINES_ON_A_PAGE = 26  # Beneath the title, the name and the first sentence.
+LINES_ON_A_PAGE = 24  # Beneath the title, the name and the first sentence.
 
 _NAME = "Name: " + "_" * 36
 
@@ -100,7 +100,7 @@ def _page(question: Question) -> Iterator[Block]:
     """The lines that are left on the page go to the parts by their marks."""
     scheme = question.scheme
     asked = scheme.question()[len(scheme.setting) :]
-    spare = LINES_ON_A_PAGE - question.game.shape[0] - 5 * len(asked) // 2
+    spare = LINES_ON_A_PAGE - question.game.shape[0] - 2 * len(asked)
     earned = [0, *accumulate(part.total for part in scheme.parts)]
     ends = pairwise(spare * marks // scheme.total for marks in earned)
     yield from (Paragraph(_NAME), *scheme.setting)

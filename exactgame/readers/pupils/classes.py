@@ -34,7 +34,8 @@ _Role = tuple[str, int | None]
 class Script(NamedTuple):
     """One pupil's row. `parts` has any of row, column and value; `problem` is why it has none."""
 
-    place: str
+    sheet: str
+    row: int
     name: str
     version: str
     parts: dict[str, Any]
@@ -154,13 +155,13 @@ def _read_sheet(
     register.unread.extend(headings[j] for j in unread if j not in roles)
     for i, row in enumerate(rows[top + 1 :], top + 2):
         if re.search(r"\w", "".join(row)) and list(row) != headings:
-            register.scripts.append(_script(f"{label}, row {i}", row, roles, len(headings), game))
+            register.scripts.append(_script(label, i, row, roles, len(headings), game))
         if len(register.scripts) > MOST_PUPILS:
             raise InputError(f"there are too many pupils. The limit is {MOST_PUPILS:,}.")
 
 
 def _script(
-    place: str, row: Sequence[str], roles: dict[int, _Role], width: int, game: Game
+    sheet: str, number: int, row: Sequence[str], roles: dict[int, _Role], width: int, game: Game
 ) -> Script:
     cells = [(role, row[j]) for j, role in roles.items() if j < len(row) and row[j]]
     name = " ".join(cell for (part, _), cell in cells if part == "name")
@@ -173,11 +174,13 @@ def _script(
     parts.pop("name", None)
     version = parts.pop("version", "")
     if isinstance(row, _Damaged):
-        return Script(place, name, version, {}, "a quotation mark is out of place. Remove it.")
+        return Script(
+            sheet, number, name, version, {}, "a quotation mark is out of place. Remove it."
+        )
     if any(row[width:]):
         problem = "there are more cells than headings. Put quotation marks around a strategy."
-        return Script(place, name, version, {}, problem)
-    return Script(place, name, version, parts)
+        return Script(sheet, number, name, version, {}, problem)
+    return Script(sheet, number, name, version, parts)
 
 
 def read_set(path: FilePath) -> list[dict[str, Any]]:
