@@ -14,6 +14,8 @@ from exactgame.simplex.basis import Basis
 
 Table = NDArray[Any]
 
+MOST_PIVOTS_A_LINE = 20  # For each row and column. Past this, rounding has made the guide cycle.
+
 
 class Tolerances(NamedTuple):
     """For a table whose typical entry is 1."""
@@ -58,67 +60,111 @@ def _nudged(values: Table, size: Any) -> Table:
 def _climb(
     table: Table, values: Table, basic: list[int], nonbasic: list[int], tolerances: Tolerances
 ) -> int | None:
-    """The primal method on positive `values`. Returns the variable that is unbounded, if any.
-
-    A pivot subtracts one outer product from the table. They are saved up in `lefts` and `rights`
-    and applied together, since one matrix product is many times faster than its parts.
-    """
+    """The primal method on positive `values`. Returns the variable that is unbounded, if any."""
     zero, least_pivot, _ = tolerances
-    floor = zero / 10
-    delay = 1 if table.dtype == object else 32 if table.size < 120_000 else 64
-    lefts = np.empty((delay, table.shape[0]), table.dtype)
-    rights = np.empty((delay, table.shape[1]), table.dtype)
-    body, across = table[:-1], table.T
-    for batch in range(20 * sum(table.shape) // delay + 1):
-        progress.report(f"guessing the basis: {batch * delay:,} pivots")
-        gains = table[-1] - zero
-        if batch * delay % 32 == 0:
-            lengths = np.einsum("ij,ij->j", body, body) + 1
-        # Lengths only rank the columns, so a large table is read for them in half the bytes.
-        coarse = table.astype(np.float32) if delay > 32 else table
-        for k in range(delay):
-            left, right = lefts[:k], rights[:k]
+    with _DelayedTable(table) as delayed:
+        for count in range(MOST_PIVOTS_A_LINE * sum(table.shape)):
+            if count % delayed.batch == 0:
+                progress.report(f"guessing the basis: {count:,} pivots")
+                delayed.settle()
+                gains = table[-1] - zero
+                if count % 32 == 0:
+                    lengths = np.einsum("ij,ij->j", table[:-1], table[:-1]) + 1
+
             gains[-1] = 0
             j = (gains * abs(gains) / lengths).argmax()
-            if (gain := gains[j]) <= 0:
-                return _settle(table, left, right, None)
-            column = across[j] - right[:, j].dot(left)
-            lefts[k] = column
-            column[-1] = 0
-            i = (column / values).argmax()
-            if column[i] < least_pivot:
-                i = (np.where(column < least_pivot, 0, column) / values).argmax()
-                if column[i] < least_pivot and gain < 10 * least_pivot:
-                    # So slight a gain with nothing to stop it is rounding: write it off.
-                    table[-1, j] -= gain + zero
-                    gains[j], rights[k] = -zero, 0
-                    continue
-                if column[i] < least_pivot:
-                    return _settle(table, left, right, nonbasic[j])
-            pivot = column[i]
-            row = table[i] - left[:, i].dot(right)
-            row[j] += 1
-            row = np.divide(row, pivot, out=rights[k])
-            lefts[k, i] -= 1
+            if not (gain := gains[j]) > 0:  # NaN stops us too; the checker will say so.
+                break
+            column = delayed.column(j)
+            if (i := _leaving_row(column, values, least_pivot)) is None:
+                if gain >= 10 * least_pivot:
+                    return nonbasic[j]
+                # So slight a gain with nothing to stop it is rounding: write it off.
+                table[-1, j] -= gain + zero
+                gains[j] = -zero
+                continue
 
-            # Goldfarb and Reid's recurrence for the squared length of each edge.
-            length = column.dot(column) + 1
-            overlaps = column.astype(coarse.dtype, copy=False).dot(coarse)
-            overlaps = overlaps - left.dot(column).dot(right)
-            lengths += row * (row * length - overlaps - overlaps)
-            lengths[j] = length / pivot / pivot
-            np.maximum(lengths, 1, out=lengths)
-
+            overlaps = delayed.overlaps(column)
+            row = delayed.pivot(i, j, column)
+            basic[i], nonbasic[j] = nonbasic[j], basic[i]
             gains -= row * (gain + zero)
-            step = values[i] / pivot
+            _update_lengths(lengths, overlaps, row, column, i, j)
+            step = values[i] / column[i]
             values -= column * step
             values[i] = step
-            np.maximum(values, floor, out=values)
-            basic[i], nonbasic[j] = nonbasic[j], basic[i]
-        _settle(table, lefts, rights, None)
+            np.maximum(values, zero / 10, out=values)
     return None
 
 
-def _settle(table: Table, lefts: Table, rights: Table, outcome: int | None) -> int | None:
-    table -= lefts.T @ rights
-    return outcome
+def _leaving_row(column: Table, values: Table, least_pivot: Any) -> Any:
+    """The ratio test, upside down so that it needs no mask unless the best pivot is too small."""
+    i = (column / values).argmax()
+    if column[i] >= least_pivot:
+        return i
+    i = (np.where(column < least_pivot, 0, column) / values).argmax()
+    return i if column[i] >= least_pivot else None
+
+
+def _update_lengths(
+    lengths: Table, overlaps: Table, row: Table, column: Table, i: Any, j: Any
+) -> None:
+    """Goldfarb and Reid's recurrence for the squared length of each edge."""
+    length, pivot = column.dot(column) + 1, column[i]
+    lengths += row * (row * length - overlaps - overlaps)
+    lengths[j] = length / pivot / pivot
+    np.maximum(lengths, 1, out=lengths)
+
+
+class _DelayedTable:
+    """A pivot subtracts one outer product from the table. These are saved up and subtracted
+    together, since one matrix product is many times faster than its parts. Meanwhile the true
+    table is `table − leftsᵀ·rights`."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._large = table.dtype != object and table.size >= 120_000
+        self.batch = 1 if table.dtype == object else 64 if self._large else 32
+        self._room = [np.empty((self.batch, side), table.dtype) for side in table.shape]
+        self._keep(0)
+
+    def __enter__(self) -> "_DelayedTable":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.settle()
+
+    def _keep(self, count: int) -> None:
+        self._lefts, self._rights = self._room[0][:count], self._room[1][:count]
+
+    def settle(self) -> None:
+        if len(self._lefts):
+            self._table -= self._lefts.T @ self._rights
+            self._keep(0)
+        # Overlaps only rank the columns, so a large table is read for them in half the bytes.
+        self._coarse = self._table.astype(np.float32) if self._large else self._table
+
+    def column(self, j: Any) -> Table:
+        """With 0 in place of its cost, which is kept for `pivot`."""
+        column: Table = self._table[:, j] - self._rights[:, j].dot(self._lefts)
+        self._cost, column[-1] = column[-1], 0
+        return column
+
+    def overlaps(self, column: Table) -> Table:
+        """The scalar product of `column` with every column."""
+        settled = (column.astype(np.float32) if self._large else column).dot(self._coarse)
+        overlaps: Table = settled - self._lefts.dot(column).dot(self._rights)
+        return overlaps
+
+    def pivot(self, i: Any, j: Any, column: Table) -> Table:
+        """Returns what is taken from each row, for each unit that it has in `column`."""
+        count = len(self._lefts)
+        row = self._table[i] - self._lefts[:, i].dot(self._rights)
+        left = self._room[0][count]
+        left[:] = column
+        left[-1] = self._cost
+        # With these two changes, the one product also gives the pivot's own row and column.
+        left[i] -= 1
+        row[j] += 1
+        right: Table = np.divide(row, column[i], out=self._room[1][count])
+        self._keep(count + 1)
+        return right

@@ -7,7 +7,7 @@ is several times faster than p-adic lifting, and the checker still proves what i
 
 import math
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpz
@@ -20,12 +20,19 @@ FEWEST_DIGIT_BITS = 8
 GUARD_BITS = 40
 
 
+class _Plan(NamedTuple):
+    """Each of `steps` finds a digit of `bits` bits. An entry is split into `limbs` such digits."""
+
+    bits: int
+    limbs: int
+    steps: int
+
+
 def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]] | None:
     """x and y with matrix·x = right and y·matrix = left, each as numerators and a denominator.
 
     None if doubles are too coarse for this matrix.
     """
-    size = len(matrix)
     sides = np.stack([right, left])
     entry_bits = max(int(abs(part).max()).bit_length() for part in (matrix, sides))
     if entry_bits > LONGEST_ENTRY:
@@ -35,30 +42,46 @@ def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]
     if not sign:
         return None
     inverse = np.linalg.inv(floats)
-
-    # A residual is about as large as a row's length, so a digit overflows its base by `growth`.
-    spread = max(np.linalg.norm(floats, axis=axis).max() for axis in (0, 1))
-    reach = max(np.linalg.norm(inverse, axis=axis).max() for axis in (0, 1))
-    first = max(abs(inverse @ right.astype(float)).max(), abs(left.astype(float) @ inverse).max())
-    room = 52 - size.bit_length() - math.ceil(math.log2(max(first, 1) + 1))
-    accuracy = 50 - math.log2(spread * reach * size)
-    whole = room - entry_bits
-    digit_bits = int(min(max(whole, room // 2), accuracy)) // 2 * 2
-    if digit_bits < FEWEST_DIGIT_BITS:
-        return None
-    limbs = 1 if digit_bits <= whole else -(-entry_bits // digit_bits)
-
     denominator_bits = max(int(log_determinant / math.log(2)), 0) + 2
-    steps = -(-(2 * denominator_bits + GUARD_BITS) // (4 * digit_bits)) * 4
-    digits = _digits(matrix, sides, inverse, digit_bits, limbs, steps)
-    if not abs(digits).max() < 2.0 ** min(52, 4 * digit_bits - 1):  # The residual ran away.
+    plan = _plan(floats, inverse, sides.astype(float), entry_bits, denominator_bits)
+    if plan is None:
         return None
-    solutions = []
-    denominator = fmpz(1) if denominator_bits > 1200 else 1  # flint is faster on long numbers.
-    for scaled in (_assembled(digits[:, side], digit_bits) for side in (0, 1)):
-        solutions.append(_fractions(scaled, steps * digit_bits, denominator_bits, denominator))
-        denominator = solutions[-1][1]
-    return solutions
+    digits = _digits(matrix, sides, inverse, plan)
+    if not abs(digits).max() < 2.0 ** min(52, 4 * plan.bits - 1):  # The residual ran away.
+        return None
+    found_bits = plan.steps * plan.bits
+    one = fmpz(1) if denominator_bits > 1200 else 1  # flint is faster on long numbers.
+    x = _fractions(_assembled(digits[:, 0], plan.bits), found_bits, denominator_bits, one)
+    # Both denominators divide the determinant, so the first is most of the second.
+    y = _fractions(_assembled(digits[:, 1], plan.bits), found_bits, denominator_bits, x[1])
+    return [x, y]
+
+
+def _plan(
+    floats: Array, inverse: Array, sides: Array, entry_bits: int, denominator_bits: int
+) -> _Plan | None:
+    """The longest digits that the inverse can guess, and whose products doubles hold exactly."""
+    size = len(floats)
+    condition = size * _longest_line(floats) * _longest_line(inverse)
+    largest = max(abs(inverse @ sides[0]).max(), abs(sides[1] @ inverse).max(), 1)
+    if not math.isfinite(condition * largest):
+        return None
+    guessable = 50 - math.log2(condition)
+    # A limb times a digit, summed along a row, must stay below 2^53. The first digit also holds
+    # the whole part of the solution.
+    room = 52 - size.bit_length() - math.ceil(math.log2(largest + 1))
+    unsplit, split = room - entry_bits, room // 2
+    bits = int(min(max(unsplit, split), guessable)) // 2 * 2  # Even, for `_assembled`.
+    if bits < FEWEST_DIGIT_BITS:
+        return None
+    limbs = 1 if bits <= unsplit else math.ceil(entry_bits / bits)
+    # A fraction is fixed by twice its denominator's bits. `_assembled` takes digits in fours.
+    return _Plan(bits, limbs, 4 * math.ceil((2 * denominator_bits + GUARD_BITS) / (4 * bits)))
+
+
+def _longest_line(floats: Array) -> float:
+    squares = floats * floats
+    return math.sqrt(max(squares.sum(0).max(), squares.sum(1).max()))
 
 
 def _limbs(numbers: Array, bits: int, count: int) -> Array:
@@ -67,10 +90,9 @@ def _limbs(numbers: Array, bits: int, count: int) -> Array:
     return np.array([*low, numbers >> (bits * (count - 1))], dtype=float)
 
 
-def _digits(
-    matrix: Array, sides: Array, inverse: Array, bits: int, limbs: int, steps: int
-) -> Array:
+def _digits(matrix: Array, sides: Array, inverse: Array, plan: _Plan) -> Array:
     """Signed digits in base 2^bits, for the system and its transpose side by side."""
+    bits, limbs, steps = plan
     size, base = len(matrix), 2.0**bits
     parts = _limbs(matrix, bits, limbs)
     matrices = np.stack([parts.transpose(2, 0, 1), parts.transpose(1, 0, 2)]).reshape(2, size, -1)
