@@ -1,7 +1,7 @@
 """Judging one claimed strategy against all of the exact optima."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -60,8 +60,12 @@ class StrategyCheck:
     def verdict(self) -> Verdict:
         if self._is_optimal:
             return "exact"
-        near_ours = _is_within(self.tolerance, self.given, self._ours)
-        return "close" if near_ours or self.distance <= self.tolerance else "wrong"
+        is_close = (
+            _is_within(self.tolerance, self.given, self._ours)
+            or self._polishes_to_an_optimum()
+            or self.distance <= self.tolerance
+        )
+        return "close" if is_close else "wrong"
 
     @property
     def fault(self) -> str | None:
@@ -135,6 +139,16 @@ class StrategyCheck:
     @property
     def _is_optimal(self) -> bool:
         return self.total == 1 and not self.negatives and self.loss == 0
+
+    def _polishes_to_an_optimum(self) -> bool:
+        game = self.solution.game
+        if game.payoffs.is_small:
+            return False
+        from exactgame.auditing.polishing import polished
+
+        guesses = polished(game.seen_by(self.player), self.given)
+        near = (mix for mix in guesses if _is_within(self.tolerance, self.given, mix))
+        return any(replace(self, given=mix)._is_optimal for mix in near)
 
     @property
     def _compared(self) -> list[tuple[int, Rational, Rational, Rational]]:
