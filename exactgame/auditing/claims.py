@@ -1,9 +1,10 @@
 """What another solver claims, taken in whatever shape it returns, and made exact."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from difflib import get_close_matches
+from itertools import chain
 from typing import Any
 
 from sympy import Rational, S
@@ -18,11 +19,15 @@ _GAME_PARTS = {
 }
 _PROGRAM_PARTS = {
     "status": ("status", "model_status"),
-    "objective": ("objective", "fun", "objective_value"),
+    "objective": ("objective", "fun", "objective_value", "obj", "objval", "value"),
     "x": ("x",),
     "basis": ("basis",),
     "digits": ("digits",),
+    "sense": ("sense",),
+    "format": ("format",),
 }
+# Lists that our own JSON has beside an answer.
+_OTHER_LISTS = ("row_labels", "column_labels", "constraints", "duals", "farkas", "ray")
 _NOT_FINITE = ("nan", "inf", "infinity", "null", "none", "na")
 
 
@@ -34,7 +39,7 @@ def game_parts(answer: Any) -> dict[str, Any]:
     """Any of `row`, `column` and `value`, from a mapping, an object, or a pair of strategies
     with the value first or last."""
     if isinstance(answer, Mapping) or any(hasattr(answer, part) for part in _GAME_PARTS):
-        return _named_parts(answer, _GAME_PARTS)
+        return _named_parts(answer, _GAME_PARTS, ("row", "column"))
     items = list(answer) if _is_vector(answer) else []
     mixes = [item for item in items if _is_vector(item)]
     values = [item for item in items if not _is_vector(item)]
@@ -51,10 +56,13 @@ def program_parts(answer: Any) -> dict[str, Any]:
     """Any of `status`, `objective`, `x` and `basis`, from a mapping, an object, or x alone."""
     if _is_vector(answer) and not any(hasattr(answer, part) for part in _PROGRAM_PARTS):
         return {"x": answer}
-    return _named_parts(answer, _PROGRAM_PARTS)
+    return _named_parts(answer, _PROGRAM_PARTS, ("x",))
 
 
-def _named_parts(answer: Any, names: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+def _named_parts(
+    answer: Any, names: Mapping[str, Sequence[str]], vectors: Sequence[str]
+) -> dict[str, Any]:
+    """A key that may be a missing part's is refused, or the answer would pass without it."""
     if not isinstance(answer, Mapping):
         answer = {part: getattr(answer, part, None) for part in names}
     given = {str(key).lower().replace(" ", "_"): value for key, value in answer.items()}
@@ -64,12 +72,30 @@ def _named_parts(answer: Any, names: Mapping[str, Sequence[str]]) -> dict[str, A
             parts[part] = found[0]
         elif misspelt := get_close_matches(part, given.keys() - spellings, cutoff=0.8):
             raise InputError(f'the answer has the key "{misspelt[0]}". Did you mean "{part}"?')
+    if missing := [f'"{part}"' for part in vectors if part not in parts]:
+        for key in sorted(given.keys() - chain(_OTHER_LISTS, *names.values())):
+            if _holds_numbers(given[key]):
+                raise InputError(
+                    f'the numbers under "{key:.40}" would go unchecked. '
+                    f"Rename that key {' or '.join(missing)}, or remove it."
+                )
     return parts
 
 
+def _holds_numbers(value: Any) -> bool:
+    items = list(
+        value.values() if isinstance(value, Mapping) else value if _is_vector(value) else ()
+    )
+    try:
+        return len(list(map(number, items))) > 1
+    except (InputError, Unusable):
+        return False
+
+
 def _is_vector(value: Any) -> bool:
-    listed = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-    return listed and getattr(value, "ndim", 1) > 0
+    if isinstance(value, str | bytes | Mapping | Set) or getattr(value, "ndim", 1) == 0:
+        return False
+    return isinstance(value, Iterable) or hasattr(value, "__array__")
 
 
 def number(value: Any) -> Rational:
@@ -128,7 +154,11 @@ def _is_reordered(index: Iterable[Any], names: Sequence[str]) -> bool:
 
 
 def in_order(named: Mapping[Any, Any], names: Sequence[str], things: str, absent: Any) -> list[Any]:
-    """HiGHS writes a space in a name as an underscore, and GLPK leaves it out."""
+    """By name, or by every position from 0. HiGHS writes a space in a name as an underscore,
+    and GLPK leaves it out."""
+    counted = [str(k) for k in range(len(names))]
+    if set(map(str, named)) == set(counted) != set(names):
+        names = counted
     if len(set(names)) != len(names):
         raise InputError(f"some {things} share a name, so give their numbers as a list.")
     spellings = (

@@ -15,7 +15,7 @@ from exactgame.model import Game, Solution
 from exactgame.presentable import Presentable
 from exactgame.scalars import ratio, to_fmpq
 
-# However wide the payoffs range, the default tolerance asks for three figures of the value.
+# At the default tolerance, an error is at most a thousandth of the lesser of range and value.
 _RELATIVE_SLACK = 1000
 
 
@@ -91,12 +91,12 @@ def verify_game(
 
 
 def _scale(solution: Solution) -> Rational:
-    """What the value's error is measured against: the range of the payoffs, which no offset
-    changes. It is capped, so that one vast payoff cannot excuse a value of the wrong size."""
+    """What the value's error is measured against: its size, or the range of the payoffs if that
+    is more. It is capped, so that neither one vast payoff nor a vast offset excuses any value."""
     safe = play_safe(solution.game)
     ends = list(map(to_fmpq, (*safe.row_minima, *safe.column_maxima)))
     if not (spread := ratio(max(ends) - min(ends))):
         return min(abs(solution.value), S.One) or S.One
     # A value of 0 has no size, so a typical payoff stands in for it.
     size = abs(solution.value) or ratio(median_low([abs(end) for end in ends if end]))
-    return min(spread, _RELATIVE_SLACK * size)
+    return min(max(spread, size), _RELATIVE_SLACK * min(spread, size))

@@ -52,8 +52,11 @@ def compare(given: Rational, truth: Rational, allowance: Rational) -> NumberChec
         return NumberCheck("exact", given, error)
     if abs(error) <= allowance or _is_rounding(given, truth):
         return NumberCheck("close", given, error)
+    # Enough figures to show where the two differ.
+    alike = abs(truth / error)
+    digits = min(max(12, (alike.p.bit_length() - alike.q.bit_length()) // 3 + 3), 60)
     fault = (
-        f"is {decimal_text(given, 12)}, not {decimal_text(truth, 12)}: "
+        f"is {decimal_text(given, digits)}, not {decimal_text(truth, digits)}: "
         f"out by {decimal_text(abs(error), 3)}, where {decimal_text(allowance, 3)} is allowed"
     )
     return NumberCheck("wrong", given, error, fault)

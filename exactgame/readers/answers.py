@@ -129,6 +129,8 @@ def _strategy(part: str, lines: list[list[str]], labels: list[str], names: Seque
                 "or a position, and then a probability."
             )
     (cells,) = lines
+    # A list that Python or numpy printed keeps its brackets.
+    cells = [cell.strip("[]") for cell in cells if cell not in ("[", "]")]
     chances = (
         read_strategy(cells[0]) if len(cells) == 1 and " " in cells[0] else _with_points(cells)
     )

@@ -8,10 +8,9 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.optimize import linprog
-from sympy import Rational
+from sympy import Matrix, Rational
 
 import exactgame as eg
 from tests.support import matrices, shared_cases
@@ -44,6 +43,8 @@ def test_the_near_tie_that_highs_gets_wrong():
         ({"row": np.array([[2 / 3], [1 / 3]]), "value": np.array([0.0])}, "exact"),
         ({"row": pd.Series({"R2": 1 / 3, "R1": 2 / 3})}, "exact"),
         ({"column": pd.Series([0, 0.5, 0.5]), "row": np.array([2, 1], "float32") / 3}, "exact"),
+        ({"row": Matrix([2, 1]) / 3, "column": {2: 0.5, 1: 0.5, 0: 0}}, "exact"),
+        ({"answer": {"value": 0, "solver": "mine", "time": 0.2, "notes": ["a", "b"]}}, "exact"),
         ({"row": [0.6666667, 0.3333333]}, "close"),
         ({"column": [-1e-17, 0.5, 0.5]}, "close"),
         ({"column": ["1e-6", 0.5, 0.5]}, "close"),
@@ -87,7 +88,10 @@ def test_a_malformed_answer_is_wrong_with_the_reason(parts, reason):
         {},
         {"answer": {"other": 1}},
         {"answer": {"row": [1, 0], "colunm": [1, 0, 0]}},
+        {"answer": {"row_player": [1, 0], "value": 0}},
+        {"answer": {"row": ["2/3", "1/3"], "y": {"C1": 1, "C2": 0}}},
         {"answer": [0.5, 0.5]},
+        {"row": {0.6, 0.4}},
         {"answer": {"row": [1, 0]}, "row": [1, 0]},
         {"row": ["half", 0.5]},
         {"row": 0.5},
@@ -159,13 +163,34 @@ def test_any_optimum_is_accepted_at_any_scale_and_offset(matrix, scale, offset):
         assert eg.verify(moved, row=[first + error, *rest]).verdict == verdict
 
 
-@pytest.mark.parametrize(("scale", "offset"), [(1, 0), ("1e-10", 0), (10**9, 0), (1, 10**9)])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), ("1e-10", 0), (10**9, 0), (1, 10)])
 def test_the_value_is_judged_against_the_range_of_the_payoffs(scale, offset):
     scale = Rational(scale)
     game, value = [[a * scale + offset for a in row] for row in EASY], Rational(-99, 109)
     assert eg.verify(game, value=(value + Rational("1e-7")) * scale + offset).verdict == "close"
     assert eg.verify(game, value=(value + Rational("1e-4")) * scale + offset).verdict == "wrong"
     assert eg.verify(game, value=float(value * scale + offset), tolerance=0).verdict != "wrong"
+
+
+@pytest.mark.parametrize(
+    ("offset", "error", "verdict"),
+    [
+        (1000, "5e-4", "close"),
+        (1000, "2e-3", "wrong"),
+        (10**12, "1e-3", "close"),
+        (10**12, "0.02", "wrong"),
+    ],
+)
+def test_an_offset_allows_the_value_a_thousandth_of_the_range(offset, error, verdict):
+    game = [[a + offset for a in row] for row in MATRIX]
+    assert eg.verify(game, value=offset + Rational(error)).verdict == verdict
+    game = [[a + offset for a in row] for row in EASY]
+    assert eg.verify(game, value=offset - 99 / 109, tolerance=0).verdict == "close"
+
+
+def test_a_wrong_value_is_shown_to_the_figure_where_it_differs():
+    found = eg.verify([[10**12 + 1, 10**12], [10**12, 10**12 + 1]], value=1e12)
+    assert "is 1000000000000, not 1000000000000.5:" in found.reasons[0]
 
 
 @pytest.mark.parametrize(
@@ -213,6 +238,7 @@ def test_scipys_answers_to_hard_games_are_judged_as_recorded(case):
         "row,2/3,1/3\ncolumn,0,0.5,0.5\nvalue,0\n",
         "My answer\r\n\r\nValue;0\r\nRow;2/3;1/3\r\nColumn;0;0,5;0,5\r\n",
         "row: 2/3 1/3\ncolumn: 0 0.5 0.5\nvalue: 0\n",
+        "row: [2/3 1/3]\ncolumn: [0.  0.5 0.5 ]\nvalue: 0\n",
         "row,column,value,note\n2/3,0,0,run 2\n1/3,0.5,\n,0.5,\n",
         ",row,column,value\n0,2/3,0,0\n1,1/3,0.5,0\n2,,0.5,0\n",
         "player,strategy,chance\nrow,R2,1/3\nrow,R1,2/3\ncolumn,C2,0.5\ncolumn,C3,0.5\nvalue,,0\n",
