@@ -2,51 +2,27 @@
 
 import numbers
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from flint import fmpq
 from sympy import Rational, S
 
 from exactgame.auditing import claims
 from exactgame.auditing.bases import vertex
-from exactgame.auditing.verdicts import NumberCheck, Verdict, check_number, compare, summary, worst
+from exactgame.auditing.points import PointCheck, check_point, objective_scale, point_faults
+from exactgame.auditing.verdicts import NumberCheck, Verdict, check_number, summary, worst
 from exactgame.errors import InputError, located
 from exactgame.model import LinearProgram, LinearSolution
 from exactgame.presentable import Presentable
-from exactgame.scalars import decimal_text, ratio, to_fmpq
+from exactgame.scalars import decimal_text
 from exactgame.simplex import solve_program
 
-# However much its terms cancel, the default tolerance asks for four figures of the objective.
-_RELATIVE_SLACK = 100
+# A report that prints x to few figures prints the objective to ten.
+_PRINTED_OBJECTIVE = Rational(5, 10**10)
 _EITHER = "infeasible or unbounded"
+_STATUS_WORDS = {"primal infeasible": "infeasible", "solved": "optimal", "success": "optimal"}
 _SCIPY_STATUSES = ("optimal", "iteration limit", "infeasible", "unbounded", "numerical trouble")
-
-Terms = Sequence[tuple[int, Rational]]
-
-
-class Violation(NamedTuple):
-    """The claimed point passes the `limit` of a bound or constraint by `amount`."""
-
-    kind: Literal["bound", "constraint"]
-    position: int
-    name: str
-    limit: Rational
-    amount: Rational
-    allowed: Rational
-
-    @property
-    def is_wrong(self) -> bool:
-        return bool(self.amount > self.allowed)
-
-
-class PointCheck(NamedTuple):
-    """`violations` has the worst first. `objective` judges the objective's value at `x`."""
-
-    x: tuple[Rational, ...]
-    violations: tuple[Violation, ...]
-    objective: NumberCheck | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +30,7 @@ class ProgramVerification(Presentable):
     """`reasons` has a sentence for each fault. It is false when the verdict is "wrong".
 
     `digits` is how many figures of x the answer was printed to, where those are few.
+    `constant_negated` says that the objective was judged with GLPK's sign for its constant.
     """
 
     solution: LinearSolution
@@ -64,6 +41,7 @@ class ProgramVerification(Presentable):
     claimed_objective: NumberCheck | None = None
     point: PointCheck | None = None
     digits: int | None = None
+    constant_negated: bool = False
 
     @property
     def status(self) -> str:
@@ -86,6 +64,7 @@ class ProgramVerification(Presentable):
         point = self.point
         return {
             **{name: getattr(self, name) for name in keys},
+            "constant_negated": self.constant_negated,
             "claimed_objective": self.claimed_objective and vars(self.claimed_objective),
             "objective_at_x": point and point.objective and vars(point.objective),
             "violations": point and [violation._asdict() for violation in point.violations],
@@ -96,7 +75,7 @@ def verify_program(
     program: LinearProgram | LinearSolution, parts: Mapping[str, Any], tolerance: Rational
 ) -> ProgramVerification:
     """An answer without a status claims to be optimal. Numbers count only beside that claim."""
-    if not parts.keys() - {"digits"}:
+    if not parts.keys() & {"status", "objective", "x", "basis"}:
         raise InputError("There is nothing to check. Give a status, an objective, x or a basis.")
     solution = solve_program(program) if isinstance(program, LinearProgram) else program
     status = _status(parts.get("status", "optimal"))
@@ -105,8 +84,22 @@ def verify_program(
         found = _with_numbers(found, parts)
     if solution.status != status and (status != _EITHER or solution.status == "optimal"):
         reason = f'The status is "{status}", but the program is {_truly(solution)}.'
-        return replace(found, verdict="wrong", reasons=(reason, *found.reasons))
-    return found
+        found = replace(found, verdict="wrong", reasons=(reason, *found.reasons))
+    return found if found else _faulted(found, *_likely_causes(found, parts.get("sense")))
+
+
+def _likely_causes(found: ProgramVerification, sense: Any) -> Iterator[str]:
+    ours, other = ("max", "min") if found.solution.program.maximise else ("min", "max")
+    if sense == other:
+        yield (
+            f"The answer is for the {other}imum, but the model asks for the {ours}imum. "
+            f"If the answer's is the one meant, use --sense {other}."
+        )
+    if found.status == "infeasible" and found.point and not any(point_faults(found.point)):
+        yield (
+            "x is within the tolerance of every limit, so the model may be infeasible only "
+            "through the rounding of its numbers."
+        )
 
 
 def _truly(solution: LinearSolution) -> str:
@@ -126,44 +119,53 @@ def _status(claim: Any) -> str:
     words = set(text.split())
     if {"infeasible", "unbounded"} <= words or text in ("dual infeasible", "inf or unbd"):
         return _EITHER
-    return {"primal infeasible": "infeasible"}.get(text, text)
+    return _STATUS_WORDS.get(text, text)
 
 
 def _with_numbers(found: ProgramVerification, parts: Mapping[str, Any]) -> ProgramVerification:
-    solution, tolerance = found.solution, found.tolerance
-    verdicts: list[Verdict] = ["exact"]
-    reasons: list[str] = []
     digits = parts.get("digits")
-    if digits is not None:
-        if type(digits) is not int or not 1 <= digits <= 100:
-            raise InputError('"digits" should be a whole number from 1 to 100.')
-        tolerance += Rational(5, 10**digits)
-    point = objective = None
-    try:
-        if (x := _point(solution.program, parts)) is not None:
-            point = _check_point(solution, x, tolerance)
-            verdicts += ["close"] * bool(point.violations)
-            verdicts += [point.objective.verdict] if point.objective else []
-            reasons += _point_faults(point)
-    except claims.Unusable as error:
-        reasons.append(f"{'x' if 'x' in parts else 'The basis'} {error}.")
-    if "objective" in parts and solution.objective is not None:
+    if digits is not None and (type(digits) is not int or not 1 <= digits <= 100):
+        raise InputError('"digits" should be a whole number from 1 to 100.')
+    found = _with_point(replace(found, digits=digits), parts)
+    if "objective" in parts and found.objective is not None:
         with located("the objective"):
-            allowance = found.tolerance * _objective_scale(solution)
-            objective = check_number(parts["objective"], solution.objective, allowance)
-        verdicts.append(objective.verdict)
-        if objective.fault:
-            reasons.append(
-                f"The objective {objective.fault}{_hint(solution, objective, allowance)}."
-            )
-    return replace(
-        found,
-        verdict="wrong" if reasons else worst(verdicts),
-        reasons=tuple(reasons),
-        claimed_objective=objective,
-        point=point,
-        digits=digits,
-    )
+            return _with_objective(found, parts["objective"], parts.get("format") == "glpk")
+    return found
+
+
+def _with_point(found: ProgramVerification, parts: Mapping[str, Any]) -> ProgramVerification:
+    try:
+        if (x := _point(found.solution.program, parts)) is None:
+            return found
+    except claims.Unusable as error:
+        return _faulted(found, f"{'x' if 'x' in parts else 'The basis'} {error}.")
+    rounding = Rational(5, 10**found.digits) if found.digits else 0
+    point = check_point(found.solution, x, found.tolerance + rounding)
+    is_off = point.violations or (point.objective and point.objective.error)
+    found = replace(found, point=point, verdict="close" if is_off else "exact")
+    return _faulted(found, *point_faults(point))
+
+
+def _with_objective(found: ProgramVerification, claim: Any, by_glpk: bool) -> ProgramVerification:
+    """MPS leaves the sign of the objective's constant open, and GLPK takes the one that HiGHS
+    does not. HiGHS can write GLPK's formats, so in those either sign is right."""
+    truth, constant = found.solution.objective or S.Zero, found.solution.program.constant
+    allowance = found.tolerance * objective_scale(found.solution)
+    if found.digits:
+        allowance += (abs(truth) + 2 * abs(constant)) * _PRINTED_OBJECTIVE
+    check, flipped, bare = (check_number(claim, truth - k * constant, allowance) for k in (0, 2, 1))
+    if check.fault and by_glpk and not flipped.fault:
+        check, found = flipped, replace(found, constant_negated=True)
+    found = replace(found, claimed_objective=check, verdict=worst([found.verdict, check.verdict]))
+    if not check.fault:
+        return found
+    habit = "left out" if not bare.fault else "given the other sign" if not flipped.fault else ""
+    hint = f"; the objective's constant seems to have been {habit}" * bool(habit)
+    return _faulted(found, f"The objective {check.fault}{hint}.")
+
+
+def _faulted(found: ProgramVerification, *reasons: str) -> ProgramVerification:
+    return replace(found, verdict="wrong", reasons=found.reasons + reasons) if reasons else found
 
 
 def _point(program: LinearProgram, parts: Mapping[str, Any]) -> tuple[Rational, ...] | None:
@@ -176,83 +178,3 @@ def _point(program: LinearProgram, parts: Mapping[str, Any]) -> tuple[Rational, 
             return claims.vector(x, program.variables, "variables")
     with located("the basis"):
         return vertex(program, parts["basis"]) if "basis" in parts else None
-
-
-def _check_point(
-    solution: LinearSolution, x: tuple[Rational, ...], tolerance: Rational
-) -> PointCheck:
-    program, point = solution.program, list(map(to_fmpq, x))
-    unit = _unit(solution.x if solution.status == "optimal" and solution.x else x)
-    violations = sorted(
-        _violations(program, point, unit, tolerance),
-        key=lambda broken: (broken.allowed / broken.amount, -broken.amount),
-    )
-    objective = None
-    if solution.objective is not None:
-        reached = ratio(_level(list(enumerate(program.objective)), point)) + program.constant
-        objective = compare(reached, solution.objective, tolerance * _objective_scale(solution))
-    return PointCheck(x, tuple(violations), objective)
-
-
-def _violations(
-    program: LinearProgram, x: Sequence[fmpq], unit: fmpq, tolerance: Rational
-) -> Iterator[Violation]:
-    bounds = zip(program.variables, program.bounds, strict=True)
-    groups: dict[Literal["bound", "constraint"], Iterable[Any]] = {
-        "bound": ((((j, S.One),), limits, name) for j, (name, limits) in enumerate(bounds)),
-        "constraint": program.constraints,
-    }
-    for kind, rows in groups.items():
-        for k, (terms, (low, high), name) in enumerate(rows):
-            level = _level(terms, x)
-            for limit, sign in ((low, -1), (high, 1)):
-                if limit is not None and (amount := sign * (level - to_fmpq(limit))) > 0:
-                    allowed = tolerance * _size(terms, x, unit)
-                    yield Violation(kind, k, name or str(k + 1), limit, ratio(amount), allowed)
-
-
-def _point_faults(point: PointCheck) -> Iterator[str]:
-    if broken := [violation for violation in point.violations if violation.is_wrong]:
-        kind, _, name, _, amount, allowed = broken[0]
-        others = f", and {len(broken) - 1:,} more" * (len(broken) > 1)
-        yield (
-            f"x breaks {'the bound on' if kind == 'bound' else kind} {name} by "
-            f"{decimal_text(amount, 3)}, where {decimal_text(allowed, 3)} is allowed{others}."
-        )
-    if point.objective and point.objective.fault:
-        yield f"The objective at x {point.objective.fault}."
-
-
-def _hint(solution: LinearSolution, objective: NumberCheck, allowance: Rational) -> str:
-    """Solvers differ on the constant term of an MPS file."""
-    for times, habit in ((1, "left out"), (2, "given the other sign")):
-        if (
-            objective.error
-            and abs(objective.error + times * solution.program.constant) <= allowance
-        ):
-            return f"; the objective's constant seems to have been {habit}"
-    return ""
-
-
-def _level(terms: Terms, x: Sequence[fmpq]) -> fmpq:
-    return sum((to_fmpq(a) * x[j] for j, a in terms if x[j]), fmpq())
-
-
-def _unit(x: Sequence[Rational]) -> fmpq:
-    """The least size credited to a variable: 1, or less where the whole solution is smaller."""
-    return to_fmpq(min(S.One, max(map(abs, x), default=S.Zero)) or S.One)
-
-
-def _size(terms: Terms, x: Sequence[fmpq], unit: fmpq) -> Rational:
-    """How large a sum's terms are, which scales with its coefficients. A variable at exactly 0
-    adds nothing, or a vast coefficient on it would excuse anything."""
-    sizes = [(abs(to_fmpq(a)), abs(x[j])) for j, a in terms if a]
-    total = sum((a * max(level, unit) for a, level in sizes if level), fmpq())
-    return ratio(max(total, unit * min((a for a, _ in sizes), default=fmpq())))
-
-
-def _objective_scale(solution: LinearSolution) -> Rational:
-    program, x = solution.program, solution.x or ()
-    size = _size(list(enumerate(program.objective)), list(map(to_fmpq, x)), _unit(x))
-    varying = abs(solution.objective - program.constant)
-    return min(size, _RELATIVE_SLACK * varying) if varying else size

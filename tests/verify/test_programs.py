@@ -48,6 +48,8 @@ def run_highs(path):
         ({"basis": {"columns": ["basic"] * 2, "rows": ["upper"] * 2}}, "exact", ""),
         ({"x": [93.846154, 306.153847], "objective": 893.84615}, "close", ""),
         ({"x": [93.8462, 306.154], "digits": 6}, "close", ""),
+        ({"status": "solved", "x": X}, "exact", ""),
+        ({"status": "optimal", "obj": 7}, "wrong", "objective is 7,"),
         ({"x": [0, 400]}, "wrong", "objective at x is 800"),
         ({"x": [X[0] - 2, X[1] + 3]}, "wrong", "breaks constraint room by 1,"),
         ({"x": [-1, 400]}, "wrong", f"the bound on {NAME}"),
@@ -101,6 +103,31 @@ def test_a_constant_with_the_other_sign_is_pointed_out(model):
     assert "left out" in eg.verify(model, objective=0).reasons[0]
 
 
+@pytest.mark.skipif(not shutil.which("glpsol"), reason="GLPK is absent")
+@pytest.mark.parametrize("output", ["-w", "-o"])
+@pytest.mark.parametrize("constant", [7, 1234567890123])
+def test_glpk_may_keep_its_sign_for_the_constant(cli, tmp_path, output, constant):
+    model, path = tmp_path / "m.mps", tmp_path / "answer"
+    rows = "NAME\nROWS\n N z\n G a\nCOLUMNS\n x z 1 a 3\n"
+    model.write_text(f"{rows}RHS\n r z {constant} a 3\nBOUNDS\n UP b x 4\nENDATA\n")
+    glpsol = ["glpsol", "--freemps", model, output, path]
+    subprocess.run(glpsol, check=True, capture_output=True)
+    found = eg.verify(model, path)
+    assert (bool(found), found.objective, found.constant_negated) == (True, 1 - constant, True)
+    assert "with the other sign" in " ".join(found.text().split())
+    assert not eg.verify(model, objective=1 + constant)
+
+    subprocess.run([*glpsol, "--max"], check=True, capture_output=True)
+    assert "use --sense max" in eg.verify(model, path).reasons[-1]
+    assert cli("verify", model, path, "--sense", "max").status == 0
+
+
+def test_a_model_that_is_infeasible_by_a_rounding_is_pointed_out():
+    given = {"c": [1], "A_eq": [[3]], "b_eq": ["0.30000000000000001"], "bounds": (0, 0.1)}
+    assert "through the rounding" in eg.verify(given, x=[0.1]).reasons[-1]
+    assert "through the rounding" not in eg.verify(given, x=[0.2]).reasons[-1]
+
+
 @pytest.mark.parametrize("style", range(5))
 def test_each_style_of_highs_file(cli, model, style):
     path = model.with_name("answer")
@@ -112,9 +139,10 @@ def test_each_style_of_highs_file(cli, model, style):
     path.write_text(whole[: whole.rindex("\n", 0, whole.index("306.15"))])
     assert cli("verify", model, path).status == 2
 
-    model.write_text(MODEL.replace("<= 400", "<= -1"))
-    run_highs(model).writeSolution(str(path), style)
-    assert eg.verify(model, path).verdict == "exact"
+    for limit in ("<= -1", ">= 1"):
+        model.write_text(MODEL.replace("<= 400", limit))
+        run_highs(model).writeSolution(str(path), style)
+        assert eg.verify(model, path).verdict == "exact"
 
 
 def test_highs_names_for_a_program_that_has_none(tmp_path):
@@ -153,7 +181,10 @@ def test_glpk_files(cli, model, output, old, new, flag, status):
     assert cli("verify", model, path).status == status
 
 
-@pytest.mark.parametrize("text", ["", "{}", "x 1\ny 2\n", '{"status": 9}', '{"x": ["one", 2]}'])
+@pytest.mark.parametrize(
+    "text",
+    ["", "{}", "x 1\ny 2\n", '{"status": 9}', '{"x": ["one", 2]}', '{"status": 0, "y": [9, 9]}'],
+)
 def test_an_answer_with_nothing_usable_is_bad_input(cli, model, text):
     (path := model.with_name("answer")).write_text(text)
     assert cli("verify", model, path)[:2] == (2, "")

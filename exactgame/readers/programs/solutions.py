@@ -27,7 +27,7 @@ def read_solution(text: str) -> Fields | None:
     }
     for opening, read in formats.items():
         if lines and re.match(opening, lines[0].strip()):
-            return read(lines)
+            return read(lines) | (_glpk_habits(lines) if read in (_glpk_raw, _glpk_report) else {})
     return None
 
 
@@ -100,6 +100,12 @@ def _highs_pretty(lines: list[str]) -> Fields:
     return {"status": status, "objective": objective, "x": x, "digits": _REPORT_DIGITS}
 
 
+def _glpk_habits(lines: list[str]) -> Fields:
+    """What may explain an objective other than ours: the constant's sign, and the sense."""
+    sense = _find(lines, r"(?:c )?Objective:.*\((MIN|MAX)imum\)$")
+    return {"format": "glpk", "sense": sense and sense[1][1].lower()}
+
+
 def _glpk_status(words: str) -> str:
     if words.endswith("UNDEFINED"):
         raise InputError(
@@ -117,9 +123,9 @@ def _glpk_raw(lines: list[str]) -> Fields:
     stated = {"f f": "OPTIMAL", "o": "OPTIMAL", "f n": "UNBOUNDED"}.get(codes)
     if stated is None:
         # HiGHS, writing this format, gives such a status only in the comment.
-        comment = _find(lines, r"c Status:\s*(.+)")
+        comment = _find(lines, r"c Status:\s*(INFEASIBLE.*|UNBOUNDED)")
         plain = {"n": "INFEASIBLE", "u": "UNDEFINED"}.get(codes[0], "FEASIBLE")
-        stated = comment[1][1] if comment and codes[0] == "u" else plain
+        stated = comment[1][1] if comment and codes[0] != "n" else plain
     if (status := _glpk_status(stated)) != "optimal":
         return {"status": status}
     _require(lines, "e", 'The last line, "e o f",')

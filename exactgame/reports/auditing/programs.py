@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from exactgame.auditing.programs import PointCheck, ProgramVerification
+from exactgame.auditing.points import PointCheck
+from exactgame.auditing.programs import ProgramVerification
 from exactgame.document import Block, Document, Paragraph, Table
 from exactgame.reports.auditing.verdicts import headline, number_finding
 from exactgame.reports.phrases import counted, with_decimal
@@ -17,12 +18,24 @@ def describe(found: ProgramVerification) -> Document:
         blocks.append(Paragraph(f"The program is {found.status}."))
     else:
         blocks.append(Paragraph("The true optimum is ", with_decimal(found.objective, 12), "."))
+    if found.constant_negated:
+        theirs = with_decimal(found.objective - 2 * found.solution.program.constant, 12)
+        blocks.append(
+            Paragraph(
+                "GLPK reads the objective's constant with the other sign, which moves no optimal "
+                "point. Its objective is judged against ",
+                theirs,
+                ".",
+            )
+        )
     blocks += number_finding("The objective given", found.claimed_objective)
     if found.point:
         if found.digits:
             figures = counted(found.digits, "figure")
             blocks.append(Paragraph(f"x was printed to {figures}, and that rounding is allowed."))
         blocks += _point(found.point)
+    elif found and found.status == "optimal":
+        blocks.append(Paragraph("No x was given, so no constraint was checked."))
     return Document("Verification", tuple(blocks))
 
 
