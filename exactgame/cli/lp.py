@@ -39,7 +39,9 @@ def run(
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Store the proof, for `exactgame check`.")
     ] = None,
-    digits: Annotated[int, typer.Option(min=1, max=10_000, help="Figures in a decimal.")] = 10,
+    digits: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10_000, help="Figures in a decimal.")
+    ] = 10,
 ) -> None:
     """Solve a linear program exactly: optimal, infeasible or unbounded, with a proof."""
     from exactgame.certificate import save

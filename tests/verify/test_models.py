@@ -6,8 +6,7 @@ import re
 import highspy
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sympy import Rational
 
 import exactgame as eg
@@ -151,6 +150,8 @@ def test_a_bad_mps_line_is_named(old, new, message):
         ("0.1 x", "0,1 x", "line 3"),
         ("0.1 x", "[ x ^ 2 ] / 2", "not linear"),
         ("0.1 x", "x * y", "not linear"),
+        ("0.1 x", "2 (x + z)", '"(x" would be a new variable'),
+        ("z <= 4", "x/2 <= 4", '"x/2" would be a new variable'),
         ("z <= 4", "z <= 4 y", "line 6: expected the end of the line"),
         ("z <= 4", "z <= 4 + y", "line 6: expected the end of the line"),
         ("z <= 4", "z <= y", "variables belong on the left"),
@@ -210,6 +211,14 @@ def test_public_models(cli, case):
         assert (status, "COL03" in err) == (2, True)
     else:
         assert case["expect"].items() <= json.loads(out).items()
+
+
+def test_the_sense_may_follow_the_rows():
+    assert read_mps("ROWS\n N z\nCOLUMNS\n x z 1\nOBJSENSE MAX\nENDATA").maximise
+
+
+def test_a_compressed_model_is_named_as_such(cli):
+    assert "Unpack it" in cli("verify", "afiro.mps.gz", "--objective", 1).err
 
 
 def test_lp_prints_the_answer_by_name(cli, tmp_path):

@@ -12,6 +12,7 @@ from exactgame.readers.source import load_text, name_of
 
 _MPS_ROWS = re.compile(r"(?im)^[ \t]*ROWS\s+[NLGE][ \t]")
 _LP_CONSTRAINTS = re.compile(r"(?im)^[ \t]*(subject to|such that|s\.t\.|st(?=\r?$))\s")
+_COMPRESSED = (".gz", ".bz2", ".xz")
 _OPENING = 2**16
 
 
@@ -20,6 +21,8 @@ def read_program(path: FilePath) -> LinearProgram:
 
     The extension gives the format or, failing that, the text does.
     """
+    if str(path).lower().endswith(_COMPRESSED):
+        raise InputError(f"{path} is compressed. Unpack it first.")
     text, suffix = load_text(path), Path(path).suffix.lower()
     is_mps = suffix == ".mps" or (suffix != ".lp" and _MPS_ROWS.search(text))
     with located(name_of(path)):
@@ -31,7 +34,8 @@ def read_program(path: FilePath) -> LinearProgram:
 def is_program_file(path: FilePath) -> bool:
     """Whether this names a program, and so no game."""
     file = Path(path)
-    if file.suffix.lower() in (".mps", ".lp"):
+    stem = Path(file.stem) if file.suffix.lower() in _COMPRESSED else file
+    if stem.suffix.lower() in (".mps", ".lp"):
         return True
     try:
         if not file.is_file():  # A pipe can be read only once.

@@ -138,10 +138,23 @@ class _Parser:
             if size and not self.take("times") and self.next.kind != "name":
                 constant += coefficient
             else:
-                j = self.draft.position(self.expect("name", "a number or a variable"))
+                j = self.draft.position(self.variable())
                 terms[j] = terms[j] + coefficient if j in terms else coefficient
             more = self.next.kind == "sign"
         return terms, constant
+
+    def variable(self) -> str:
+        """Names may hold brackets and slashes, so `2 (x + y)` and `x/2` would pass for names."""
+        name = self.expect("name", "a number or a variable")
+        if name not in self.draft.variables:
+            stem, _, divisor = name.rpartition("/")
+            is_quotient = stem in self.draft.variables and re.fullmatch(UNSIGNED, divisor)
+            if is_quotient or name.count("(") != name.count(")"):
+                raise InputError(
+                    f'"{name:.40}" would be a new variable. '
+                    "Multiply out, with each coefficient before its variable: 0.5 x + 2 y."
+                )
+        return name
 
     def limit(self) -> Rational | None:
         """A signed number or infinity, if one comes next."""

@@ -79,7 +79,9 @@ class _Reader:
         word, at_margin = first.upper(), not line[0].isspace()
         if word in _NOT_LINEAR and at_margin:
             raise InputError(f"{word} is not linear, and only linear programs can be solved.")
-        if word in _SECTIONS and (not rest or (word in _WITH_ARGUMENT and not self.kinds)):
+        # After ROWS, such a word may be a name in a longer line.
+        has_argument = word in _WITH_ARGUMENT and (not self.kinds or (at_margin and len(rest) == 1))
+        if word in _SECTIONS and (not rest or has_argument):
             self.section = word
             if rest and word != "NAME":
                 self._data(rest)
