@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, get_args
 
 from flint import fmpq
@@ -33,6 +32,11 @@ VERSION = 1
 
 _NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 _VECTORS = ("x", "duals", "farkas", "ray")
+_USED = {
+    "optimal": ("objective", "x", "duals"),
+    "infeasible": ("farkas",),
+    "unbounded": ("x", "ray"),
+}
 _TABLES = ("matrix", "variables", "constraints")
 
 Fields = dict[str, Any]
@@ -49,21 +53,13 @@ def save(solution: object, path: files.FilePath) -> None:
     files.write(path, _layout({"format": FORMAT, "version": VERSION, **fields}))
 
 
-def load(path: files.FilePath) -> Solution | LinearSolution:
-    """What the certificate claims. It is proved only once `fault` has found nothing."""
-    with located(str(path)):
-        try:
-            return parse(Path(path).read_bytes())
-        except OSError as error:
-            raise InputError(f"the file cannot be read: {error.strerror}.") from None
-
-
 def fault(claim: Solution | LinearSolution) -> str | None:
     """Why the proof does not hold; None when it does."""
     return solution_fault(claim) if isinstance(claim, Solution) else program_fault(claim)
 
 
 def parse(content: bytes | str) -> Solution | LinearSolution:
+    """What the certificate claims. It is proved only once `fault` has found nothing."""
     remedy = "Write one with --certificate on `exactgame solve` or `exactgame lp`."
     try:
         fields = json.loads(content, object_pairs_hook=_without_repeats)
@@ -165,11 +161,12 @@ def _program_solution(fields: Fields) -> LinearSolution:
         tuple(name for name, _, _ in variables),
     )
     status = _field(fields, "status", _one_of(*get_args(Status)))
-    objective = _field(fields, "objective", _optional(_number))
-    if status != "optimal" and objective is not None:
-        raise InputError(f'"objective" should be null for a program that is {status}.')
-    vectors = {name: _field(fields, name, _optional(_list_of(_number))) for name in _VECTORS}
-    return LinearSolution(program, status, objective, **vectors)
+    answer = {name: _field(fields, name, _optional(_list_of(_number))) for name in _VECTORS}
+    answer["objective"] = _field(fields, "objective", _optional(_number))
+    for name, part in answer.items():
+        if part is not None and name not in _USED[status]:
+            raise InputError(f'"{name}" should be null for a program that is {status}.')
+    return LinearSolution(program, status, **answer)
 
 
 def _variable(fields: Any) -> tuple[str, Rational, Range]:

@@ -11,7 +11,7 @@ from exactgame.auditing import claims
 from exactgame.auditing.games import Verification, verify_game
 from exactgame.auditing.programs import ProgramVerification, verify_program
 from exactgame.auditing.verdicts import TOLERANCE, read_tolerance
-from exactgame.errors import InputError
+from exactgame.errors import InputError, located
 from exactgame.files import FilePath
 from exactgame.model import Game, LinearProgram, LinearSolution, Solution, as_game
 
@@ -134,7 +134,10 @@ def save_certificate(solution: Solution | LinearSolution, path: FilePath) -> Non
 
 def check_certificate(path: FilePath) -> CertificateCheck:
     """Re-prove a stored certificate without solving. The result has `valid` and `reason`."""
+    from exactgame.readers.source import load_bytes, name_of
     from exactgame.reports.auditing.certificates import CertificateCheck
 
-    claim = certificate.load(path)
+    content = load_bytes(path)
+    with located(name_of(path)):
+        claim = certificate.parse(content)
     return CertificateCheck(claim, certificate.fault(claim))

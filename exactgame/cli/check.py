@@ -1,6 +1,5 @@
 """`exactgame check`."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -15,11 +14,9 @@ def run(
     output: Output,
 ) -> None:
     """Re-prove a stored certificate without solving. Exits with 1 if the proof does not hold."""
-    from exactgame import certificate
-    from exactgame.reports.auditing.certificates import CertificateCheck
+    from exactgame.api.verifying import check_certificate
 
-    claim = certificate.parse(sys.stdin.buffer.read()) if file == "-" else certificate.load(file)
-    checked = CertificateCheck(claim, certificate.fault(claim))
+    checked = check_certificate(file)
     output.deliver(checked.document, checked.as_json, [file])
     if not checked.valid:
         raise typer.Exit(1)

@@ -11,6 +11,7 @@ from exactgame.api.verifying import check_certificate, save_certificate
 from tests.support import matrices
 
 STORED = Path(__file__).parent / "certificates"
+NO_OPTIMUM = {"objective": None, "duals": None}
 
 
 def changed(tmp_path, kind, /, **changes):
@@ -32,14 +33,15 @@ def test_a_game_comes_back_as_it_was_saved(tmp_path, matrix):
     thirds = [[Rational(a, 3) for a in row] for row in matrix]
     solution = eg.solve(eg.Game(thirds, rows=['é "x"'] * len(matrix), players="AB", total=7))
     save_certificate(solution, tmp_path / "c.json")
-    assert certificate.load(tmp_path / "c.json") == solution
-    assert check_certificate(tmp_path / "c.json").valid
+    checked = check_certificate(tmp_path / "c.json")
+    assert (checked.valid, checked.claim) == (True, solution)
 
 
 def test_numbers_beyond_4300_digits_stay_whole(cli, tmp_path):
     solution = eg.solve([[10**5000 + 1, 0], [0, 3]])
     certificate.save(solution, tmp_path / "c.json")
-    assert certificate.load(tmp_path / "c.json").value == Rational(3 * 10**5000 + 3, 10**5000 + 4)
+    value = check_certificate(tmp_path / "c.json").claim.value
+    assert value == Rational(3 * 10**5000 + 3, 10**5000 + 4)
     assert cli("check", tmp_path / "c.json").status == 0
 
 
@@ -70,8 +72,8 @@ def test_each_status_of_a_program_is_stored_and_proved(cli, tmp_path, limits, st
         ("program", {"duals": ["0", "0"]}),
         ("program", {"duals": None}),
         ("program", {"sense": "min"}),
-        ("program", {"status": "infeasible", "objective": None, "farkas": ["1", "1"]}),
-        ("program", {"status": "unbounded", "objective": None, "ray": ["1", "0"]}),
+        ("program", NO_OPTIMUM | {"status": "infeasible", "x": None, "farkas": ["1", "1"]}),
+        ("program", NO_OPTIMUM | {"status": "unbounded", "ray": ["1", "0"]}),
     ],
 )
 def test_a_false_proof_exits_with_1_and_the_reason(cli, tmp_path, kind, changes):
@@ -97,6 +99,7 @@ def test_a_false_proof_exits_with_1_and_the_reason(cli, tmp_path, kind, changes)
         ("program", {"constraints": [{"terms": [[-1, "1"]]}]}, "position"),
         ("program", {"constraints": [3]}, "missing"),
         ("program", {"status": "infeasible"}, "null"),
+        ("program", {"ray": ["1", "0"]}, '"ray" should be null'),
     ],
 )
 def test_a_malformed_file_exits_with_2(cli, tmp_path, kind, changes, message):
