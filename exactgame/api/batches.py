@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
@@ -31,6 +31,8 @@ def solve_many(
     """
     if executor is not None and not hasattr(executor, "submit"):
         raise InputError("executor should be a concurrent.futures executor, or None.")
+    if isinstance(games, str | Mapping) or not isinstance(games, Iterable):
+        raise InputError(f"games should be a list of games, not a {type(games).__name__}.")
     numbered = list(enumerate(games))
     results: list[Any] = []
     with _meter(progress, len(numbered)) as show:

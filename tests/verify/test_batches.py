@@ -40,6 +40,12 @@ def test_order_is_kept_and_a_bad_game_loses_nothing(pool, caplog):
         assert results[k].value == Rational(k, k + 1)
 
 
+@pytest.mark.parametrize("games", [None, "game.csv", {"a": [[1]]}])
+def test_games_come_as_a_list(games):
+    with pytest.raises(eg.InputError, match="list of games"):
+        eg.solve_many(games)
+
+
 def test_a_bar_is_drawn_only_when_wanted(capsys):
     assert eg.solve_many([]) == []
     assert capsys.readouterr() == ("", "")
