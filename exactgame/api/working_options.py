@@ -25,7 +25,7 @@ def request_for(
     board: str | Board = "textbook",
     player: str = "both",
     *,
-    ask: str | Iterable[str] = (),
+    ask: str | Iterable[str] | None = None,
     dominance: bool = True,
     against: Any = None,
     compare: str | Sequence[str] | None = None,
@@ -38,7 +38,7 @@ def request_for(
     """Read the options of `explain`, refusing any that would be ignored."""
     chosen: Method = choice("method", method, get_args(Method))
     whose: Whose = choice("player", player, get_args(Whose))
-    asked: list[Ask] = [choice("part", part, get_args(Ask)) for part in _words(ask)]
+    asked: list[Ask] = [choice("part", part, get_args(Ask)) for part in _words(ask or ())]
     style = replace(board_named(board), reciprocal=True) if reciprocal else board_named(board)
     if equations or reciprocal or any(given is not None for given in (add, pivots, stop_after)):
         chosen = "simplex" if chosen == "auto" else chosen

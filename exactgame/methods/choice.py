@@ -24,8 +24,8 @@ _NEEDS = {
 
 
 def worked(view: View, safe: PlaySafe, request: Request) -> tuple[Used, list[Step], Answer]:
-    """The steps that follow the saddle test. Only the simplex method goes on past a saddle."""
-    if safe.stable and request.method != "simplex":
+    """The steps that follow the saddle test. Only a linear programme goes on past a saddle."""
+    if safe.stable and request.method not in ("simplex", "min-sum"):
         row, column = safe.saddle_points[0]
         return "saddle", [], Answer("row", safe.maximin, {row: S.One}, {column: S.One})
     deleted = [] if safe.stable else _deletions(view, request)

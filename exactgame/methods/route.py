@@ -91,7 +91,7 @@ def record(game: Game, request: Request | None = None) -> Route:
 
 def _refuse_too_large(game: Game) -> None:
     height, width = game.shape
-    remedy = "Use solve, which gives the answer and proves it."
+    remedy = "Use solve, which gives a proved answer without the working."
     if max(height, width) > MOST_STRATEGIES or height * width > MOST_PAYOFFS:
         raise InputError(
             f"A {height:,}×{width:,} game is too large to follow by hand: working is written for "

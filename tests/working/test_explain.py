@@ -3,8 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Rational
 
 import exactgame as eg
@@ -73,7 +72,7 @@ def test_min_sum_adds_a_constant_and_takes_it_off():
 @pytest.mark.parametrize("matrix", [[[0, -10], [1, 2]], [[3, 1, 1]], [[0, 0], [0, 0]], [[-4]]])
 def test_a_saddle_point_under_every_method(matrix, method):
     working = eg.explain(matrix, method)
-    assert ("tableau" in kinds(working)) == (method == "simplex")
+    assert ("tableau" in kinds(working)) == (method in ("simplex", "min-sum"))
     assert working.solution.value == max(map(min, matrix))
 
 

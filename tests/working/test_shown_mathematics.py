@@ -4,8 +4,7 @@ from fractions import Fraction
 from itertools import pairwise
 from random import Random
 
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from sympy import Rational, Symbol
 
 import exactgame as eg

@@ -15,7 +15,7 @@ MOST_OPTIMA_LISTED = 4
 
 
 def check(step: steps.Check, by: Examiner) -> Marks:
-    if by.board.marks_check:
+    if by.board.marks_check and step.view.player in by.route.request.players:
         guidance = "Every reply checked, including any that were deleted."
         yield by.mark("reasoning", "2.1", *words.check(step, by.cast), guidance=guidance)
 
@@ -37,6 +37,9 @@ def _other_optima(player: Player, by: Examiner) -> Line:
     game = by.route.game
     if game.shape[0] * game.shape[1] <= MOST_PAYOFFS_SEARCHED:
         optima = getattr(optimal_strategies(game), player)
+        if all(1 in mix for mix in optima):
+            pure = by.cast.names(player, sorted(mix.index(1) for mix in optima), "or")
+            return line(" Accept ", pure, ", or any mixture of them.")
         if len(optima) <= MOST_OPTIMA_LISTED:
             mixes = [Math("(", joined(mix, ","), ")") for mix in optima]
             order = by.cast.names(player, range(len(optima[0])))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from exactgame.document import Block, Inline, Line
+from exactgame.document import Block, Cell, Inline, Line, line
 from exactgame.exam.scheme.table import Credit, SchemeLine
-from exactgame.methods import Ask, Board, Route
+from exactgame.methods import Ask, Board, Part, Route
 from exactgame.reports.phrases import counted
 from exactgame.reports.working import Cast
 
@@ -16,10 +16,14 @@ Marks: TypeAlias = Iterator[SchemeLine]
 
 @dataclass(frozen=True)
 class Examiner:
-    """Marks the part of `route` that answers `ask`; None is the whole solution."""
+    """Marks one part of a route."""
 
     route: Route
-    ask: Ask | None
+    part: Part
+
+    @property
+    def ask(self) -> Ask | None:
+        return self.part.ask
 
     @property
     def board(self) -> Board:
@@ -51,6 +55,10 @@ class Examiner:
         guidance: Inline | Line = (),
     ) -> SchemeLine:
         return SchemeLine.of(self.board, credit, objective, *answer, guidance=guidance)
+
+    def unmarked(self, *answer: Block, guidance: Inline | Line = ()) -> SchemeLine:
+        """Working that shares the mark of the next line."""
+        return SchemeLine(Cell(*answer).blocks, (), notes=line(guidance))
 
 
 def spelt(count: int, noun: str) -> str:

@@ -21,12 +21,12 @@ def gains(step: steps.Gains, by: Examiner) -> Marks:
     credit: Credit = "method" if by.board.terse else "independent"
     yield by.mark(credit, "3.3", words.definition(step, cast), guidance=guidance)
     correct = f"{every(len(view.replies), 'expression')} correct"
+    either = " Accept either player's pay-offs, used consistently." * (view.player == "column")
     if by.board.terse:
-        yield by.mark("accuracy", "1.1b", *words.gain_lines(step, cast), guidance=f"{correct}.")
+        guidance = line(f"{correct}.{either}")
+        yield by.mark("accuracy", "1.1b", *words.gain_lines(step, cast), guidance=guidance)
         return
-    guidance = line("An expression for each strategy, at least one correct.")
-    if view.player == "column":
-        guidance += (" Accept either player's pay-offs, used consistently.",)
+    guidance = line(f"An expression for each strategy, at least one correct.{either}")
     unsimplified = words.gain_lines(step, cast, simplify=False)
     yield by.mark("method", "1.1b", *unsimplified, guidance=guidance)
     simplified = (
@@ -57,7 +57,7 @@ def graph(step: steps.Graph, by: Examiner) -> Marks:
 
 def crossing(step: steps.Crossing, by: Examiner) -> Marks:
     purpose, reason = step.gains.purpose, words.crossing_reason(step, by.cast)
-    chosen: Line = line("Their two expressions equated.")
+    chosen: Line = line("Their two expressions equated, or their lines drawn to meet.")
     if purpose == "graph":
         chosen = line("The optimal point chosen from their graph.")
         if by.board.lists_alternatives:
@@ -69,12 +69,13 @@ def crossing(step: steps.Crossing, by: Examiner) -> Marks:
     if purpose == "reply":
         answer = Lines((line(words.solved(step)),))
         yield by.mark("accuracy", "1.1b", reason, answer, guidance="Accept any exact equivalent.")
-    elif by.board.terse:
+    elif by.board.terse and purpose == "graph":  # The graph has had the method mark.
         answer = Lines((line(words.solved(step)),))
         yield by.mark("accuracy", "1.1b", reason, answer, guidance=chosen)
     else:
         equated = Lines((line(words.equation(step)),))
-        yield by.mark("dependent", "1.1b", reason, equated, guidance=chosen)
+        objective = "1.1a" if by.board.terse else "1.1b"
+        yield by.mark("dependent", objective, reason, equated, guidance=chosen)
         found = Math(Symbol(step.gains.letter), "=", step.probability)
         yield by.mark("accuracy", "1.1b", found, guidance="Accept any exact equivalent.")
 

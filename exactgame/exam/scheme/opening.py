@@ -47,19 +47,31 @@ def best_reply(step: steps.BestReply, by: Examiner) -> Marks:
 
 
 def dominated(step: steps.Dominated, by: Examiner) -> Marks:
-    view, cast = step.view, by.cast
-    guidance: Line = line("Both named, and each comparison shown.")
+    answer, also = words.dominated(step, by.cast), _others_dominating(step, by)
+    guidance = line("Both named, and each comparison shown.", also)
     if len(step.by) > 1:
         guidance = line("Accept any weights for which every comparison holds.")
-    elif others := [
+    deletions = [other for other in by.part.steps if isinstance(other, steps.Dominated)]
+    if by.board.terse and by.ask not in ("dominance", "no-dominance") and len(deletions) > 1:
+        if step is not deletions[-1]:
+            yield by.unmarked(*answer, guidance=also)
+            return
+        guidance = line("At least one deletion, with both named and each comparison shown.", also)
+    yield by.mark("independent", "2.2a", *answer, guidance=guidance)
+
+
+def _others_dominating(step: steps.Dominated, by: Examiner) -> Line:
+    view, removed = step.view, step.removed
+    others = [
         other
         for other in view.strategies
-        if other not in (step.removed, *step.by)
-        and getattr(compared(view, other, step.removed), "removed", None) == step.removed
-    ]:
-        names = cast.names(view.player, others, "or")
-        guidance += line(" Accept ", names, " as the dominating strategy.")
-    yield by.mark("independent", "2.2a", *words.dominated(step, cast), guidance=guidance)
+        if other not in (removed, *step.by)
+        and getattr(compared(view, other, removed), "removed", None) == removed
+    ]
+    if not others:
+        return ()
+    names = by.cast.names(view.player, others, "or")
+    return line(" Accept that ", names, f" dominates {by.cast.name(view.player, removed)}.")
 
 
 def undominated(step: steps.Undominated, by: Examiner) -> Marks:
@@ -75,7 +87,11 @@ def reduced(step: steps.Reduced, by: Examiner) -> Marks:
 
 
 def column_matrix(step: steps.ColumnMatrix, by: Examiner) -> Marks:
+    answer = words.column_matrix(step, by.cast)
     guidance = line("Both transposed and multiplied by ", Math(-1), ".")
     if by.ask != "column-matrix":
+        if by.board.terse and by.route.method in ("graph", "algebra"):
+            yield by.unmarked(*answer, guidance=" The new table is not required.")
+            return
         guidance += (" May be implied by later work.",)
-    yield by.mark("independent", "1.1b", *words.column_matrix(step, by.cast), guidance=guidance)
+    yield by.mark("independent", "1.1b", *answer, guidance=guidance)

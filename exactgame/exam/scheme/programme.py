@@ -4,9 +4,9 @@ from exactgame.document import Line, Lines, Math, Paragraph, line
 from exactgame.exam.scheme.examiner import Examiner, Marks, every
 from exactgame.exam.scheme.table import Credit
 from exactgame.methods import layout, steps
+from exactgame.methods.view import opponent
 from exactgame.reports.phrases import listed
-from exactgame.reports.working import programme as words
-from exactgame.reports.working import tableaux
+from exactgame.reports.working import programme as words, tableaux
 from exactgame.reports.working.formulas import symbols
 
 
@@ -98,7 +98,7 @@ def read_off(step: steps.ReadOff, by: Examiner) -> Marks:
     if programme.form != "value":
         guidance = "The value is the reciprocal of the sum, not the sum itself."
         yield by.mark("method", "3.4", *words.unscaled(step, cast), guidance=guidance)
-    if step.with_dual:
+    if opponent(programme.player) in by.route.request.players:
         guidance = "Alternative method: solve equations that use the value of the game."
         yield by.mark(credit, "3.4", *words.dual_read(step, cast), guidance=guidance)
     if programme.added and by.wants_value:

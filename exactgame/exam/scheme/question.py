@@ -1,16 +1,18 @@
 """A route becomes a question, and a scheme that marks its steps."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from exactgame.document import Line, Math, line
 from exactgame.exam.scheme import ending, mixing, opening, programme
 from exactgame.exam.scheme.examiner import Examiner, Marks, spelt
-from exactgame.exam.scheme.table import MarkScheme, SchemePart
+from exactgame.exam.scheme.table import MarkScheme, SchemeLine, SchemePart
 from exactgame.games import is_only_optimum
 from exactgame.methods import Part, Route, steps
 from exactgame.methods.view import opponent
 from exactgame.reports.phrases import listed
+from exactgame.reports.working import Cast
 
 _RULES: dict[type, Callable[[Any, Examiner], Marks]] = {
     steps.ConstantSum: opening.constant_sum,
@@ -50,10 +52,21 @@ _USING = {
 def scheme_of(route: Route) -> MarkScheme:
     parts = []
     for part in route.parts:
-        by = Examiner(route, part.ask)
-        lines = tuple(entry for step in part.steps for entry in _RULES[type(step)](step, by))
-        parts.append(SchemePart(_question(part, by), lines))
-    return MarkScheme(route.request.board, Examiner(route, None).cast.setting(), tuple(parts))
+        by = Examiner(route, part)
+        lines = (entry for step in part.steps for entry in _RULES[type(step)](step, by))
+        parts.append(SchemePart(_question(part, by), tuple(_marked(lines))))
+    board = route.request.board
+    return MarkScheme(board, Cast(route.game, board).setting(), tuple(parts))
+
+
+def _marked(lines: Iterable[SchemeLine]) -> Iterator[SchemeLine]:
+    """A line with no mark of its own becomes the start of the next."""
+    held = SchemeLine((), ())
+    for entry in lines:
+        held = replace(entry, blocks=held.blocks + entry.blocks, notes=entry.notes + held.notes)
+        if held.marks:
+            yield held
+            held = SchemeLine((), ())
 
 
 def _question(part: Part, by: Examiner) -> Line:

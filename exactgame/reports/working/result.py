@@ -40,11 +40,12 @@ _WRITERS: dict[type, Callable[[Any, Cast], list[Block]]] = {
     steps.Value: ending.value,
 }
 
-_NOT_NEEDED = {
-    "graph": "no graph is needed",
-    "algebra": "algebra, which assumes that both players mix, does not apply",
-    "oddments": "oddments, which assume that both players mix, do not apply",
-    "min-sum": "no linear programme is needed",
+_AFTER_A_SADDLE = {
+    "graph": "so no graph is needed",
+    "algebra": "so algebra, which assumes that both players mix, does not apply",
+    "oddments": "so oddments, which assume that both players mix, do not apply",
+    "min-sum": "but the linear programme reaches the same value",
+    "simplex": "but the linear programme reaches the same value",
 }
 
 
@@ -88,8 +89,8 @@ class Working(Presentable):
 
     def _remarks(self, step: Step, cast: Cast) -> Iterator[Block]:
         asked = self.route.request.method
-        if isinstance(step, steps.Stability) and step.stable and asked in _NOT_NEEDED:
-            yield Paragraph(f"Playing safe solves the game, so {_NOT_NEEDED[asked]}.")
+        if isinstance(step, steps.Stability) and step.stable and asked in _AFTER_A_SADDLE:
+            yield Paragraph(f"Playing safe solves the game, {_AFTER_A_SADDLE[asked]}.")
         if isinstance(step, steps.Programme) and step.player not in self.route.request.players:
             own, other = cast.who(step.player), cast.rival(step.player)
             yield Paragraph(f"The final tableau of {own}'s programme gives {other}'s strategy too.")

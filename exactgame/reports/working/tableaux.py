@@ -42,8 +42,10 @@ def iteration(step: steps.Iteration, cast: Cast) -> list[Block]:
         blocks.append(Paragraph(objective_row(programme), notes))
     elif step.number == 1:
         blocks.append(Paragraph(_CONDENSED_RULE if programme.style.condensed else _FULL_RULE))
-    closing = pivot_chosen(programme, step.pivot) if step.pivot else verdict(step)
-    return [*blocks, annotated(step), closing]
+    blocks.append(annotated(step))
+    if step.pivot is None:
+        return [*blocks, verdict(step)]
+    return [*blocks, pivot_chosen(programme, step.pivot, with_rule=step.number == 0)]
 
 
 def table(step: steps.Iteration) -> Table:
@@ -118,7 +120,7 @@ def place_of(programme: steps.Programme, pivot: Pivot, row: int, column: int) ->
     return line("row ", leaving, ", column ", entering)
 
 
-def pivot_chosen(programme: steps.Programme, pivot: Pivot) -> Paragraph:
+def pivot_chosen(programme: steps.Programme, pivot: Pivot, with_rule: bool = False) -> Paragraph:
     dual, before = programme.form == "min-sum", pivot.before
     leaving, entering = symbols(pivot_names(programme, before, pivot.row, pivot.column))
     view = upright(programme, before)
@@ -132,11 +134,12 @@ def pivot_chosen(programme: steps.Programme, pivot: Pivot) -> Paragraph:
         if dual
         else "Dividing each value by its row's entry in this column, where that is positive,"
     )
+    lead = f". {rule} gives " if with_rule else ". This gives "
     printed = layout(programme, before)
     order, found = printed.columns if dual else printed.rows, ratios(programme, pivot)
     thetas = [found[place] for place in sorted(found, key=order.__getitem__)]
     return Paragraph(
-        line(first, Math(cost), where, f". {rule} gives ", _ratio_test(thetas)),
+        line(first, Math(cost), where, lead, _ratio_test(thetas)),
         line(" the ", Math(before.entry(pivot.row, pivot.column)), " in "),
         place_of(programme, pivot, pivot.row, pivot.column),
         ".",
