@@ -1,6 +1,7 @@
 """LaTeX with TikZ, for pdfLaTeX and the packages of a basic TeX installation."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import assert_never
 
 from exactgame.document import (
@@ -41,6 +42,7 @@ _PREAMBLE = rf"""\documentclass[11pt,a4paper]{{article}}
 {_PACKAGES}
 \setlength{{\LTpre}}{{6pt}}\setlength{{\LTpost}}{{0pt}}
 \setlength{{\lineskip}}{{2.5pt}}\setlength{{\normallineskip}}{{2.5pt}}
+\clubpenalty=10000 \widowpenalty=10000 \makeatletter\@beginparpenalty=10000\makeatother
 \raggedright
 \begin{{document}}"""
 _CYRILLIC_FONT = r"\DeclareFontFamily{U}{wncy}{}\DeclareFontShape{U}{wncy}{m}{n}{<->wncyr10}{}"
@@ -59,7 +61,12 @@ def write(document: Document, fragment: bool) -> str:
 
 
 def _blocks(blocks: Iterable[Block], room: float, nested: bool) -> str:
-    return "\n\n".join(filter(None, (_block(block, room, nested) for block in blocks)))
+    """A sentence stays on the page of the table or figure that it introduces."""
+    written = []
+    for block, after in pairwise([*blocks, PageBreak()]):
+        leads = isinstance(block, Paragraph) and isinstance(after, Table | Figure | Space)
+        written.append(_block(block, room, nested) + r"\par\nobreak" * (leads and not nested))
+    return "\n\n".join(filter(None, written))
 
 
 def _block(block: Block, room: float, nested: bool) -> str:
@@ -97,15 +104,15 @@ def _band(band: Band, nested: bool) -> str:
     setup = size * (band.scale < 1) + rf"\setlength{{\tabcolsep}}{{{PADDING_EMS / 2 - 0.03:.2f}em}}"
     setup += rf"\renewcommand{{\arraystretch}}{{{1.3 if table.widths else 1.5}}}"
     kinds = ["c" if numeric else "l" for numeric in numeric_columns(table)]
-    if band.wraps:
-        kinds = [
-            rf">{{\{'centering' if kind == 'c' else 'raggedright'}\arraybackslash}}"
-            rf"p{{\dimexpr{width * band.scale / band.room:.3f}\linewidth-2\tabcolsep-1pt}}"
-            for kind, width in zip(kinds, band.widths, strict=True)
-        ]
+    for j in band.wrapping:
+        ranged = "centering" if kinds[j] == "c" else "raggedright"
+        share = band.widths[j] * band.scale / band.room
+        kinds[j] = (
+            rf">{{\{ranged}\arraybackslash}}p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep-1pt}}"
+        )
     columns = f"{{|{'|'.join(kinds)}|}}\n\\hline\n"
     rows = list(_rows(band))
-    if not nested and (band.wraps or band_height(band) > _UNBROKEN):
+    if not nested and (table.widths or band_height(band) > _UNBROKEN):
         rows[0] += "\\endhead\n" * bool(table.header)
         return f"{{{setup}\n\\begin{{longtable}}[l]{columns}{''.join(rows)}\\end{{longtable}}}}"
     tabular = f"\\begin{{tabular}}{columns}{''.join(rows)}\\end{{tabular}}"

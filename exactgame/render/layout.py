@@ -65,7 +65,7 @@ class _Sheet:
         self.height = max(
             LEADING * (len(self.names) + 1) * (1.5 if len(self.names) < 20 else 1)
             if self.ranks
-            else min(180, 0.95 * self.width),
+            else min(160 if figure.right_axis else 180, 0.95 * self.width),
             LEADING * tallest * (len(self.names) + 1),
             LEADING * sum(len(lines) for _, lines in self.ends),
         )
@@ -151,10 +151,11 @@ class _Sheet:
     def end_labels(self) -> None:
         wanted = [self.at(trace.end)[1] for trace, _ in self.ends]
         heights = self.spread(wanted, [lines for _, lines in self.ends])
-        x = self.width + (self.name_width if self.figure.right_axis else 0) + 1
+        x = self.width + (self.name_width + 2 if self.figure.right_axis else 1)
         for y, near, (trace, lines) in zip(wanted, heights, self.ends, strict=True):
-            self.items.append(Stroke(((x, y), (x + 9, near)), 0.5, trace.series))
-            self.write(lines, (x + 11, near), "start", trace.series)
+            if abs(near - y) > LEADING / 4:  # A level pointer would read as a minus sign.
+                self.items.append(Stroke(((x, y), (x + 7, near)), 0.5, trace.series))
+            self.write(lines, (x + 9, near), "start", trace.series)
 
     def legend(self) -> None:
         x, y = 0.0, self.bottom() + LEADING * 0.8

@@ -36,7 +36,7 @@ from exactgame.render.formula import (
     shape,
 )
 from exactgame.render.layout import draw
-from exactgame.render.plain import code_point, harmless, needs_gap, respelt, row_text, runs
+from exactgame.render.plain import harmless, needs_gap, respelt, row_text, runs, stand_in
 from exactgame.render.svg import svg
 from exactgame.render.tables import (
     EM,
@@ -91,7 +91,7 @@ def typeset(document: Document, extension: str) -> bytes:
 def printable(words: str) -> str:
     """A character that no font has would be an empty box, the same for all."""
     return _UNUSUAL.sub(
-        lambda c: c[0] if _has_glyph(c[0], False) or _has_glyph(c[0], True) else code_point(c[0]),
+        lambda c: c[0] if _has_glyph(c[0], False) or _has_glyph(c[0], True) else stand_in(c[0]),
         words,
     )
 

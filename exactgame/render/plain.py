@@ -31,15 +31,19 @@ _BREAKS = re.compile("\r\n|[\t\n\r\u2028\u2029]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def code_point(character: str) -> str:
-    """What stands for a character that cannot be printed."""
+def stand_in(character: str) -> str:
+    """For a character that cannot be printed: a picture's name, or else the code."""
+    if character in "\u200d\ufe0e\ufe0f":  # These only say how to draw a picture.
+        return ""
+    if unicodedata.category(character) == "So":
+        return f"[{unicodedata.name(character).lower()}]"
     return f"[U+{ord(character):04X}]"
 
 
 def harmless(words: str) -> str:
     if words.isprintable():
         return words
-    return _CONTROLS.sub(lambda found: code_point(found[0]), _BREAKS.sub(" ", words))
+    return _CONTROLS.sub(lambda found: stand_in(found[0]), _BREAKS.sub(" ", words))
 
 
 def respelt(node: Any, spell: Callable[[str], str]) -> Any:

@@ -1,4 +1,4 @@
-"""Fitting a table to the room that there is: first smaller type, then folding it into bands."""
+"""Fitting a table to the room that there is: by wrapping words, in smaller type, or in bands."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from exactgame.document import (
     Space,
     Table,
 )
-from exactgame.render.plain import line_ems, line_text, unbroken_ems
+from exactgame.render.plain import ems, line_ems, line_text, unbroken_ems
 
 EM = 11  # The size of type, in points.
 PAGE_EMS = 43.5  # The width of A4 between margins of 2 cm.
@@ -29,6 +29,7 @@ TALL = 26  # Anything of more lines than this may break across pages.
 _BOLD = 1.12  # How much wider headings are.
 _NARROWEST_EMS = 5
 _PROSE_EMS = 11  # A column that is any wider may wrap.
+_BARELY_SMALLER = 0.9  # Where this size of type is not enough, any column of words may wrap.
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,11 @@ class Band:
     widths: tuple[float, ...]
     room: float
     scale: float = 1
-    wraps: bool = False
+    wrapping: tuple[int, ...] = ()  # The columns whose cells may take several lines.
+
+    @property
+    def wraps(self) -> bool:
+        return bool(self.wrapping)
 
     def is_heading(self, i: int, j: int) -> bool:
         """For a cell of `all_rows`."""
@@ -122,7 +127,8 @@ def fit(
     if table.widths:
         shares = [room * share / sum(table.widths) for share in table.widths]
         shares = [max(share, min(_NARROWEST_EMS, room / len(shares))) for share in shares]
-        yield Band(table, tuple(room * share / sum(shares) for share in shares), room, wraps=True)
+        widths = [room * share / sum(shares) for share in shares]
+        yield Band(table, tuple(widths), room, wrapping=tuple(range(len(widths))))
         return
     sizes = [[_cell_ems(cell, fractions) for cell in row] for row in rows]
     sizes[0] = [size * _BOLD for size in sizes[0]]
@@ -132,6 +138,9 @@ def fit(
         width if width <= _PROSE_EMS else min(width, _least_ems(column, fractions))
         for width, column in zip(natural, zip(*rows, strict=True), strict=True)
     ]
+    if sum(least) * _BARELY_SMALLER > room:
+        columns = zip(least, zip(*rows, strict=True), strict=True)
+        least = [min(width, _word_ems(column, fractions)) for width, column in columns]
     scale = min(1.0, room / sum(least))
     scale = scale if scale >= smallest else max(smallest, 0.8)
     for chosen in folded(least, room / scale + 1e-6, table.row_headings):
@@ -139,9 +148,13 @@ def fit(
         widths = squeezed(wanted, [least[j] for j in chosen], room / scale)
         cells = [tuple(row[j] for j in chosen) for row in rows]
         header = cells.pop(0) if table.header else ()
-        wraps = widths != wanted or any(only_line(c) is None for row in cells for c in row)
+        wrapping = tuple(
+            j
+            for j, width in enumerate(widths)
+            if width != wanted[j] or any(only_line(row[j]) is None for row in cells)
+        )
         yield Band(
-            replace(table, header=header, rows=tuple(cells)), tuple(widths), room, scale, wraps
+            replace(table, header=header, rows=tuple(cells)), tuple(widths), room, scale, wrapping
         )
 
 
@@ -149,6 +162,18 @@ def _least_ems(column: Sequence[Cell], fractions: float) -> float:
     lines = [content for cell in column for block in cell.blocks for content in _lines(block)]
     widest = max((unbroken_ems(content, fractions) for content in lines), default=0)
     return max(_PROSE_EMS, widest + PADDING_EMS + 1.5)
+
+
+def _word_ems(column: Sequence[Cell], fractions: float) -> float:
+    """The width that keeps each word whole, and each cell that holds more than a few words."""
+
+    def needed(cell: Cell) -> float:
+        match only_line(cell):
+            case (str(words),) if len(words) < 60:
+                return _BOLD * max(map(ems, words.split()), default=0) + 0.5 * cell.marked
+        return _BOLD * _cell_ems(cell, fractions)
+
+    return PADDING_EMS + max(map(needed, column))
 
 
 def _lines(block: Block) -> tuple[Line, ...]:

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from exactgame.document import Document
 from exactgame.render.formula import GREEK
-from exactgame.render.plain import code_point
+from exactgame.render.plain import stand_in
 from exactgame.render.text import Page
 
 _POWERS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -54,5 +54,5 @@ def _encodable(text: str, encoding: str) -> str:
         else:
             bare = unicodedata.normalize("NFKD", character)
             is_letter = unicodedata.category(character)[0] == "L" or character in "₀₁₂₃₄₅₆₇₈₉"
-            written.append(bare[0] if is_letter and bare[0].isascii() else code_point(character))
+            written.append(bare[0] if is_letter and bare[0].isascii() else stand_in(character))
     return "".join(written)

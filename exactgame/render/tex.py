@@ -19,7 +19,7 @@ from exactgame.render.formula import (
     is_long,
     shape,
 )
-from exactgame.render.plain import code_point, harmless, needs_gap, runs
+from exactgame.render.plain import harmless, needs_gap, runs, stand_in
 
 _SIGNS = (
     {"−": "-", "×": r"\times", "÷": r"\div", "≠": r"\ne", "≈": r"\approx", "≤": r"\le"}
@@ -78,8 +78,8 @@ def tex_words(words: str) -> str:
 
 
 def printable(words: str) -> str:
-    """Code points stand for the characters that pdfLaTeX has no font for."""
-    return "".join(c if _character(c) else code_point(c) for c in words)
+    """pdfLaTeX has fonts for few scripts."""
+    return "".join(c if _character(c) else stand_in(c) for c in words)
 
 
 @cache

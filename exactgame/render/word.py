@@ -7,10 +7,11 @@ import shutil
 import subprocess
 import zipfile
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
 from importlib.resources import files
+from itertools import pairwise
 
 from exactgame.document import (
     Block,
@@ -20,6 +21,7 @@ from exactgame.document import (
     Heading,
     Lines,
     PageBreak,
+    Paragraph,
     Space,
     Table,
 )
@@ -49,6 +51,7 @@ _A4 = (
     '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1134" w:right="1134" '
     'w:bottom="1134" w:left="1134" w:header="567" w:footer="567" w:gutter="0"/></w:sectPr>'
 )
+_EQUATIONS = 1.15  # LibreOffice sets them in 12 points, whatever the size of the text.
 _STYLE = "<w:p><w:pPr><w:pStyle w:val="
 _MIDDLE = '<w:vAlign w:val="center"/>'
 _MARK = '<w:tcBorders>{}</w:tcBorders><w:shd w:val="clear" w:fill="FFF0B8"/>'.format(
@@ -101,7 +104,7 @@ def _in_type(text: str, scale: float, is_bold: bool) -> str:
 
 def _bands(table: Table, room: float) -> list[Band]:
     """Some word processors never shrink an equation, so a table in smaller type is all text."""
-    bands = list(fit(table, room, smallest=1, fractions=1))
+    bands = list(fit(table, room, smallest=1, fractions=_EQUATIONS))
     if len(bands) < 2:
         return bands
 
@@ -120,6 +123,18 @@ class _Word(Html):
     def __init__(self) -> None:
         self.grids: list[tuple[float, ...]] = []
         self.pagination: list[tuple[bool, bool]] = []
+
+    def blocks(self, blocks: Iterable[Block], room: float) -> str:
+        """A sentence stays on the page of the table, figure or list that it introduces."""
+        written = []
+        for block, after in pairwise([*blocks, PageBreak()]):
+            if isinstance(block, Paragraph):
+                leads = room == PAGE_EMS and isinstance(after, Table | Figure | Lines | Space)
+                style = "Lead" if leads else "Body Text" if room == PAGE_EMS else "Compact"
+                written.append(_styled(style, self.line(block.content)))
+            else:
+                written.append(self.block(block, room))
+        return "\n".join(written)
 
     def block(self, block: Block, room: float) -> str:
         match block:

@@ -1,7 +1,6 @@
 from itertools import combinations
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Rational
 
 from exactgame.document import Axis, Curve, Dot, Figure
@@ -42,6 +41,15 @@ def test_lines_run_from_axis_to_axis():
     upright = {s.points[0][0] for s in strokes if s.points[0][1] == 0 and s.points[1][1] > 100}
     spans = {(s.points[0][0], s.points[-1][0]) for s in strokes if s.width > 0.6}
     assert spans == {tuple(sorted(upright))}
+
+
+def test_a_label_level_with_its_line_has_no_pointer_to_pass_for_a_minus_sign():
+    def pointers(ends):
+        items = draw(graph(ends, ["X", "Y"]), 400).items
+        return sum(isinstance(item, Stroke) and item.width == 0.5 for item in items)
+
+    assert pointers([(0, 2), (2, 0)]) == 0
+    assert pointers([(0, 1), (2, 1)]) == 2
 
 
 def test_sixty_ranges_all_show():

@@ -14,6 +14,7 @@ from exactgame import InputError
 from exactgame.document import Axis, Cell, Document, Figure, Lines, Math, Paragraph, Table
 from exactgame.render import EXTENSIONS, render, to_bytes
 from exactgame.render.plain import columns
+from exactgame.render.tables import PAGE_EMS, fit
 from exactgame.render.text import Page
 from exactgame.scalars import exact_text
 from tests.render.samples import EVERYTHING, LABELS, ONE, labelled, ranges, scheme, tableau
@@ -114,7 +115,7 @@ def test_labels_print_as_typed(extension, tmp_path):
 def test_no_script_vanishes_and_no_control_character_survives(extension, tmp_path):
     text = seen(labelled(["石", "🙂", "α Жук ά", "a\x1b[2J\u202e\nb\ud800"]), extension, tmp_path)
     assert "石" in text or "U+77F3" in text
-    assert "🙂" in text or "U+1F642" in text
+    assert "🙂" in text or "[slightly smiling face]" in " ".join(text.split())
     assert "α" in text
     assert "[U+001B][2J[U+202E]" in text
 
@@ -154,6 +155,22 @@ def test_numbers_that_cannot_break_keep_their_room(extension, tmp_path):
     boxes = pdftotext(as_pdf(Document("", (table,)), extension, tmp_path), "-bbox")
     assert all(f">{number.p}<" in boxes for number in numbers)
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 541
+
+
+def test_wordy_headings_wrap_before_a_table_folds():
+    names = ["Guard the northern bridge", "Guard the southern ford", "Patrol the hills", "Row min"]
+    table = Table.of(["", *names], [["Night raid by the river", *map(Math, range(4))]], True)
+    (band,) = fit(table, PAGE_EMS / 2)
+    assert band.wraps
+    assert sum(band.widths) * band.scale <= PAGE_EMS / 2 + 0.01
+
+
+@each([".docx"])
+def test_word_keeps_a_sentence_with_the_table_that_it_introduces(extension):
+    blocks = (Paragraph("Consider:"), tableau(3), Paragraph("That is all."))
+    archive = zipfile.ZipFile(io.BytesIO(to_bytes(Document("", blocks), extension)))
+    styles = re.findall(r'pStyle w:val="(\w+)"', archive.read("word/document.xml").decode())
+    assert (styles[0], styles[-1]) == ("Lead", "BodyText")
 
 
 @pytest.mark.parametrize("width", [50, 79])

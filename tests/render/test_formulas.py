@@ -1,8 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Integral, Piecewise, Rational, cancel, factor
 from sympy.parsing.sympy_parser import implicit_multiplication, parse_expr, standard_transformations
 
