@@ -1,10 +1,12 @@
-"""Whether formulas in one unknown solve a game over whole intervals.
+"""Whether formulas in unknowns solve a game, wherever they are said to.
 
-The solver finds roots by Descartes' rule; the proof here counts them afresh by Sturm's theorem.
-All that the two have in common is their numbers: polynomials, and the sign of one at a point.
+With one unknown, the solver finds roots by Descartes' rule; the proof here counts them afresh by
+Sturm's theorem. All that the two have in common is their numbers: polynomials, and the sign of one
+at a point. With several, every step rests on a point or on a sum of inequalities.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Protocol, TypeAlias
 
@@ -22,6 +24,8 @@ class Point(Protocol):
 Span: TypeAlias = tuple[Point, Point, bool, bool]
 # Where it holds, the value's numerator and denominator, and each player's weights.
 Piece: TypeAlias = tuple[Span, Sequence[Polynomial], Sequence[Polynomial], Sequence[Polynomial]]
+# Terms, each a product of unknowns and its coefficient, whose sum is ≥ 0 or, if strict, > 0.
+Bound: TypeAlias = tuple[Sequence[tuple[Hashable, int]], bool]
 
 
 def sweep_fault(
@@ -104,3 +108,50 @@ def _sign_beside(polynomial: Polynomial, point: Point, direction: int) -> int:
     while not (sign := point.sign(polynomial)):
         polynomial = polynomial.derivative() * direction
     return sign
+
+
+def meets(bound: Bound, point: Mapping[Any, int]) -> bool:
+    terms, strict = bound
+    return sum(size * point.get(product, 0) for product, size in terms) >= strict
+
+
+def contradicts(bounds: Sequence[Bound], weights: Sequence[int]) -> bool:
+    """Whether these multiples of the bounds add up to 0 > 0."""
+    used = [(bound, weight) for bound, weight in zip(bounds, weights, strict=True) if weight > 0]
+    total: Counter[Hashable] = Counter()
+    for (terms, _), weight in used:
+        for product, size in terms:
+            total[product] += weight * size
+    return not any(total.values()) and any(strict for (_, strict), _ in used)
+
+
+def general_fault(
+    cells: Sequence[Sequence[Polynomial]],
+    row: Sequence[Polynomial],
+    column: Sequence[Polynomial],
+    follows: Callable[[Polynomial, bool], bool],
+) -> str | None:
+    """Why the players' weights are not optimal, with several unknowns; None when they are.
+
+    `follows(p, strict)` is whether the case in hand proves that p ≥ 0, or p > 0. The replies that
+    are played must all earn the same, and each other no more than one of them, entry by entry.
+    """
+    sides = (
+        ("row", row, column, list(zip(*cells, strict=True)), 1),
+        ("column", column, row, cells, -1),
+    )
+    for side, weights, rival, replies, sense in sides:
+        if not any(
+            follows(sign * sum(weights), True) and all(follows(sign * w, False) for w in weights)
+            for sign in (1, -1)
+        ):
+            return f"the {side} strategy is not a set of probabilities"
+        own = [n for n, weight in enumerate(weights) if weight != 0]
+        played = [reply for reply, weight in zip(replies, rival, strict=True) if weight != 0]
+        if any(sum(weights[n] * (a[n] - b[n]) for n in own) != 0 for a, b in pairwise(played)):
+            return f"the {side} strategy does not equalise the replies that are played"
+        for reply in replies:
+            gaps = ([sense * (reply[n] - other[n]) for n in own] for other in played)
+            if not any(all(follows(gap, False) for gap in each) for each in gaps):
+                return f"the {side} strategy does not guarantee the value"
+    return None

@@ -3,41 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from sympy import Expr, Piecewise
+from sympy import Expr
 
 from exactgame.scalars import exact_text
 from exactgame.symbolic.pieces import Piece
+from exactgame.symbolic.printing import Printer
+from exactgame.symbolic.sides import Survey, survey
 from exactgame.symbolic.spaces import Space
 
 if TYPE_CHECKING:
-    from exactgame.symbolic.sides import Dominance, PlaySafe
     from exactgame.symbolic.solution import SymbolicSolution
-
-# Up to this many payoffs, every strategy's play-safe and dominance conditions are given unasked.
-MOST_SURVEYED = 36
-
-
-def is_surveyed(solution: SymbolicSolution) -> bool:
-    height, width = solution.game.shape
-    return height * width <= MOST_SURVEYED or len(solution.unknowns) > 1
-
-
-def survey(solution: SymbolicSolution) -> tuple[list[PlaySafe], list[Dominance]]:
-    """For every strategy of a small game, and otherwise for those asked about."""
-    sides, asked = solution.sides, solution.questions
-    every = [(player, n) for player, side in sides.items() for n in range(len(side.lines))]
-    in_full = is_surveyed(solution)
-    safe = [sides[p].play_safe(n) for p, n in every if in_full or (p, n) in asked.play_safe]
-    dominated = (sides[p].dominators(n) for p, n in every if in_full or (p, n) in asked.dominated)
-    return safe, [dominance for found in dominated for dominance in found]
 
 
 def solution_json(solution: SymbolicSolution) -> dict[str, Any]:
     game, space, solved = solution.game, solution.space, bool(solution.found)
-    text = _writer()
+    text = Printer().doprint
     always = [[i, j] for i, j, where in solution.saddles if space.always(where)]
     data = {
         "value": text(solution.value) if solved else None,
@@ -53,21 +35,9 @@ def solution_json(solution: SymbolicSolution) -> dict[str, Any]:
     return data | _about_unknowns(solution, text) if solution.unknowns else data
 
 
-def _writer() -> Callable[[Expr], str]:
-    """sympy prints slowly, and in a large game every breakpoint recurs in every probability."""
-
-    @cache
-    def text(expression: Expr) -> str:
-        if not isinstance(expression, Piecewise):
-            return exact_text(expression)
-        return f"Piecewise({', '.join(f'({text(e)}, {text(c)})' for e, c in expression.args)})"
-
-    return text
-
-
 def _about_unknowns(solution: SymbolicSolution, text: Callable[[Expr], str]) -> dict[str, Any]:
     space = solution.space
-    safe, dominated = survey(solution)
+    safe, dominated = solution.survey or _asked(solution)
     data = {
         "unknowns": [{"name": u.name, "cells": cells} for u, cells in solution.places.items()],
         "assumptions": [
@@ -84,13 +54,17 @@ def _about_unknowns(solution: SymbolicSolution, text: Callable[[Expr], str]) -> 
     return data | {key: space.text(a.where) for key, a in answers.items() if a}
 
 
+def _asked(solution: SymbolicSolution) -> Survey:
+    return survey(solution.sides, solution.questions.play_safe, solution.questions.dominated)
+
+
 def fact_json(space: Space, fact: Any, *conditions: str) -> dict[str, Any]:
     written = {name: space.text(getattr(fact, name)) for name in conditions}
     return {**fact._asdict(), **written}
 
 
 def piece_json(piece: Piece, text: Callable[[Expr], str] = exact_text) -> dict[str, Any]:
-    data: dict[str, Any] = {"where": piece.space.text(piece.where)}
+    data: dict[str, Any] = {"where": text(piece.condition)}
     for span in getattr(piece.where, "spans", ()):
         ends = {"from": span.low, "to": span.high}
         data |= {key: text(end.expression) if end.is_finite else None for key, end in ends.items()}

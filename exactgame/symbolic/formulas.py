@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cmp_to_key
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
-from sympy import Add, CRootOf, Expr, Pow, S, Symbol
+from sympy import Add, CRootOf, Expr, Mul, Pow, S, Symbol
 
 from exactgame.errors import InputError
 from exactgame.scalars import exact_rational, ratio, to_fmpq
@@ -153,10 +154,9 @@ class Algebra:
         top, bottom = formula.reduced()
         above, below = self._terms(top), self._terms(bottom)
         if bottom.degree() == 0:
-            return Add(*(weight * term for weight, term in above))
-        multiple = math.lcm(*(weight.q for weight, _ in above + below)) * (near.sign(bottom) or 1)
-        top, bottom = (Add(*(w * multiple * term for w, term in side)) for side in (above, below))
-        return top / bottom
+            return _total(above)
+        multiple = math.lcm(*(int(w.q) for w, _ in above + below)) * (near.sign(bottom) or 1)
+        return _total(above, multiple) / _total(below, multiple)
 
     def expression_on(self, formula: Formula, span: Span) -> Expr:
         """On a single rational point, a formula is just its number."""
@@ -169,9 +169,9 @@ class Algebra:
         top, bottom = (fmpq_poly(part(point))(self.field.generator.near(512)) for part in formula)
         return top / bottom
 
-    def _terms(self, polynomial: Polynomial) -> list[tuple[Expr, Expr]]:
+    def _terms(self, polynomial: Polynomial) -> list[tuple[fmpq, Expr]]:
         if self.field is RATIONALS:
-            parts = [{S.One: ratio(c)} for c in polynomial.coeffs()]
+            parts = [{S.One: c} for c in polynomial.coeffs()]
         else:
             parts = [self.field.terms(c) for c in polynomial.coefficients]
         return [
@@ -180,6 +180,18 @@ class Algebra:
             for surd, weight in part.items()
             if weight
         ]
+
+
+def _total(terms: list[tuple[fmpq, Expr]], multiple: int = 1) -> Expr:
+    """The terms are unlike, so they need only sympy's order, and none of its slow collecting."""
+    scaled = [_scaled(ratio(weight * multiple), term) for weight, term in terms]
+    others = sorted((term for term in scaled if not term.is_Number), key=cmp_to_key(Expr.compare))
+    return Add(*(term for term in scaled if term.is_Number), *others, evaluate=False)
+
+
+def _scaled(weight: Expr, term: Expr) -> Expr:
+    is_plain = weight != 1 and term.as_base_exp()[0].is_Symbol
+    return Mul(weight, term, evaluate=False) if is_plain else weight * term
 
 
 def _translator(field: Field, unknown: Symbol | None) -> Translator:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
 
-from sympy import Expr, Integer, cancel
+from sympy import Expr, S, cancel
 from sympy.logic.boolalg import Boolean
 
 from exactgame.model import Player
@@ -14,6 +15,12 @@ from exactgame.symbolic.regions import Region
 from exactgame.symbolic.sides import Saddle, Side, reduction
 from exactgame.symbolic.spaces import Condition, OneUnknown, Space
 from exactgame.symbolic.sweep import Stretch
+
+if TYPE_CHECKING:
+    from exactgame.symbolic.several import SeveralUnknowns
+
+# Where, and each player's weights on the strategies that are played.
+_Weighted: TypeAlias = tuple[Condition, dict[int, Expr], dict[int, Expr]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,36 +56,42 @@ def swept_piece(space: OneUnknown, stretch: Stretch) -> Piece:
     return Piece(written(stretch.value), row, column, where, space)
 
 
-def general_pieces(rows: Side, columns: Side, saddles: Sequence[Saddle]) -> list[Piece] | None:
-    """For several unknowns: None unless the game is always stable or reduces to 2 × 2."""
-    space, payoffs = rows.space, rows.lines
-    height, width = len(rows.lines), len(columns.lines)
-    pieces = [
-        Piece(payoffs[i][j], _mix({i: 1}, height), _mix({j: 1}, width), where, space)
-        for i, j, where in saddles
-    ]
-    for piece in pieces[::-1]:
-        if any(other is not piece and space.implies(piece.where, other.where) for other in pieces):
-            pieces.remove(piece)
-    if space.always(space.any_of(piece.where for piece in pieces)):
-        return pieces
+def general_pieces(
+    space: SeveralUnknowns, rows: Side, columns: Side, saddles: Sequence[Saddle]
+) -> list[Piece]:
+    """There are none unless the game is always stable or reduces to 2 × 2."""
+    cases: list[_Weighted] = [(where, {i: S.One}, {j: S.One}) for i, j, where in saddles]
+    for case in cases[::-1]:
+        if any(other is not case and space.implies(case[0], other[0]) for other in cases):
+            cases.remove(case)
     _, kept_rows, kept_columns = reduction(rows, columns)
-    if (len(kept_rows), len(kept_columns)) != (2, 2):
-        return None
-    (top, bottom), (left, right) = kept_rows, kept_columns
-    (a, b), (c, d) = ((payoffs[i][left], payoffs[i][right]) for i in kept_rows)
-    # Without a saddle point, both entries of one diagonal exceed both of the other.
+    if len(kept_rows) == len(kept_columns) == 2:
+        cases.append(_mixed(rows, kept_rows, kept_columns))
+    if not space.always(space.any_of(where for where, _, _ in cases)):
+        return []
+    return [_proved(space, rows, *case) for case in cases if case[0]]
+
+
+def _mixed(side: Side, rows: list[int], columns: list[int]) -> _Weighted:
+    """Without a saddle point, both entries of one diagonal exceed both of the other."""
+    space, (top, bottom), (left, right) = side.space, rows, columns
+    (a, b), (c, d) = ((side.lines[i][left], side.lines[i][right]) for i in rows)
     unstable = space.any_of(
         space.all_of(space.compare(x, ">", y) for x in high for y in low)
         for high, low in (((a, d), (b, c)), ((b, c), (a, d)))
     )
-    value, *chances = (
-        cancel(x / (a - b - c + d)) for x in (a * d - b * c, d - c, a - b, d - b, a - c)
+    return unstable, {top: d - c, bottom: a - b}, {left: d - b, right: a - c}
+
+
+def _proved(
+    space: SeveralUnknowns, side: Side, where: Condition, *weights: dict[int, Expr]
+) -> Piece:
+    row, column = (
+        [given.get(n, S.Zero) for n in range(count)]
+        for given, count in zip(weights, (len(side.lines), len(side.lines[0])), strict=True)
     )
-    row = _mix({top: chances[0], bottom: chances[1]}, height)
-    column = _mix({left: chances[2], right: chances[3]}, width)
-    return [*pieces, Piece(value, row, column, unstable, space)]
-
-
-def _mix(chances: dict[int, Expr], count: int) -> tuple[Expr, ...]:
-    return tuple(Integer(0) + chances.get(strategy, 0) for strategy in range(count))
+    space.prove(where, row, column)
+    reply = min(weights[1])
+    gain = sum(weight * line[reply] for weight, line in zip(row, side.lines, strict=True))
+    row_mix, column_mix = (tuple(cancel(w / sum(each)) for w in each) for each in (row, column))
+    return Piece(cancel(gain / sum(row)), row_mix, column_mix, where, space)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from sympy import And, Eq, FiniteSet, Interval, Or, Range, S, Set, Symbol, Union
+from sympy import And, FiniteSet, Interval, Or, Range, Rel, S, Set, Symbol, Union
 from sympy.logic.boolalg import Boolean
 
 from exactgame.symbolic.reals import ABOVE_ALL, BELOW_ALL, Polynomial, Real, between, roots
@@ -85,14 +85,18 @@ class Span(NamedTuple):
         return span
 
     def as_relation(self, unknown: Symbol) -> Boolean:
-        low, high = self.low.expression, self.high.expression
         if self.is_point:
-            return Eq(unknown, low)
-        above = [unknown >= low if self.has_low else unknown > low] if self.low.is_finite else []
-        below = (
-            [unknown <= high if self.has_high else unknown < high] if self.high.is_finite else []
+            return bounded(unknown, "==", self.low)
+        ends = (
+            (">=" if self.has_low else ">", self.low),
+            ("<=" if self.has_high else "<", self.high),
         )
-        return And(*above, *below)
+        return And(*(bounded(unknown, relation, end) for relation, end in ends if end.is_finite))
+
+
+def bounded(unknown: Symbol, relation: str, end: Real) -> Boolean:
+    """sympy takes long to find that it cannot compare an unknown with a `CRootOf`."""
+    return Rel(unknown, end.expression, relation, evaluate=end.degree <= 2)
 
 
 def _joined(spans: Iterable[Span], whole: bool = False) -> list[Span]:

@@ -1,53 +1,32 @@
-"""Conditions on several unknowns, decided by the exact simplex.
-
-A product or power of unknowns counts as one more unknown. That can leave a condition longer than
-it need be, but never changes where it holds.
-"""
+"""Conditions on several unknowns: lists of cases, each a set of inequalities."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from functools import partial
 
 from flint import fmpq_mpoly_ctx
 from sympy import Add, And, Expr, Mul, Or, Rel, S, Symbol
 from sympy.logic.boolalg import Boolean
 
-from exactgame.errors import InputError, located
-from exactgame.model import Constraint, Game, LinearProgram, Range
+from exactgame.check.symbolic import general_fault
+from exactgame.errors import CertificationError, InputError, located
+from exactgame.model import Game
 from exactgame.scalars import ratio
-from exactgame.simplex import solve_program
 from exactgame.symbolic.assumptions import Comparison, impossible
+from exactgame.symbolic.bounds import Bound, Case, Judge
 from exactgame.symbolic.formulas import Translator, surds_in
 from exactgame.symbolic.payoffs import each_payoff
 from exactgame.symbolic.reals import Polynomial
 from exactgame.symbolic.regions import SIGNS, Relation
-from exactgame.symbolic.spaces import Space
+from exactgame.symbolic.spaces import Space, TooManyCases
 
 MAX_UNKNOWNS = 9
 MAX_STRATEGIES = 8
 MAX_DEGREE = 3
-MAX_TRIALS = 20_000
-
-Powers: TypeAlias = tuple[int, ...]
-
-
-class Bound(NamedTuple):
-    """The sum of `terms`, each the unknowns' powers and a whole coefficient, is ≥ 0 or > 0."""
-
-    terms: tuple[tuple[Powers, int], ...]
-    strict: bool
-
-    def reversed(self) -> Bound:
-        return Bound(tuple((powers, -size) for powers, size in self.terms), self.strict)
-
-    def denied(self) -> Bound:
-        return self.reversed()._replace(strict=not self.strict)
-
-
-Case: TypeAlias = frozenset[Bound]
+MAX_CASES = 64
 
 
 @dataclass(frozen=True)
@@ -61,10 +40,16 @@ class Cases:
         return bool(self.cases)
 
     def __and__(self, other: Cases) -> Cases:
+        counts = len(self.cases), len(other.cases)
+        if min(counts) > 1 and math.prod(counts) > MAX_CASES:
+            raise TooManyCases(
+                "These unknowns give too many cases to list. "
+                "Order them with --assume, or put in numbers."
+            )
         return self.space.either(mine | theirs for mine in self.cases for theirs in other.cases)
 
     def __or__(self, other: Cases) -> Cases:
-        return self.space.either(self.cases + other.cases)
+        return self.space.either(other.cases, self.cases)
 
 
 class SeveralUnknowns(Space):
@@ -81,13 +66,14 @@ class SeveralUnknowns(Space):
         ring = fmpq_mpoly_ctx.get(("unknown", len(self.unknowns)))
         leaves = dict(zip(self.unknowns, ring.gens(), strict=True))
         self._translator = Translator(ring.constant(1), leaves, _total_degree, MAX_DEGREE)
-        self._feasible: dict[Case, bool] = {}
+        self._judge = Judge(len(self.unknowns))
+        self._compared: dict[Comparison, Cases] = {}
         self.domain, self.nowhere = Cases(self, (frozenset(),)), Cases(self, ())
-        each_payoff(game, self._polynomial)
+        self._cells = each_payoff(game, self._polynomial)
         with located("An assumption"):
-            # Leaving out ≠ only hides from the simplex that a case is impossible.
-            stated = [self._cases(*each)[0] for each in assumptions if each.relation != "!="]
-        self.assumed: Case = frozenset().union(*stated)
+            stated = [self._cases(*each) for each in assumptions]
+        self.assumed: Case = frozenset().union(*(cases[0] for cases in stated if len(cases) == 1))
+        self._unequal = [cases for cases in stated if len(cases) > 1]
         if not self._possible(frozenset()):
             raise impossible()
 
@@ -102,22 +88,20 @@ class SeveralUnknowns(Space):
         )
 
     def _cases(self, left: Expr, relation: Relation, right: Expr) -> list[Case]:
-        terms = list((self._polynomial(left) - self._polynomial(right)).terms())
-        scale = math.lcm(*(int(size.q) for _, size in terms))
-        common = math.gcd(*(int((size * scale).p) for _, size in terms))
-        whole = tuple((tuple(map(int, e)), int((c * scale).p) // common) for e, c in terms)
         signs = SIGNS[relation]
-        above = Bound(whole, 0 not in signs)
+        above = Bound.of(self._polynomial(left) - self._polynomial(right), 0 not in signs)
         if relation == "=":
             return [frozenset([above, above.reversed()])]
         return [frozenset([above if sign > 0 else above.reversed()]) for sign in signs - {0}]
 
     def _compare(self, left: Expr, relation: Relation, right: Expr) -> Cases:
-        return self.either(self._cases(left, relation, right))
+        if (asked := Comparison(left, relation, right)) not in self._compared:
+            self._compared[asked] = self.either(self._cases(*asked))
+        return self._compared[asked]
 
-    def either(self, cases: Iterable[Case]) -> Cases:
+    def either(self, cases: Iterable[Case], known: Iterable[Case] = ()) -> Cases:
         """Without impossible cases, bounds that the rest imply, or a case within another."""
-        kept: list[Case] = []
+        kept = list(known)
         for case in map(self._shortened, filter(self._possible, cases)):
             if not case:
                 return self.domain
@@ -145,12 +129,21 @@ class SeveralUnknowns(Space):
         return True
 
     def _possible(self, case: Case) -> bool:
-        if case not in self._feasible:
-            bounds = case | self.assumed
-            if len(self._feasible) > MAX_TRIALS:
-                raise _too_tangled()
-            self._feasible[case] = _satisfiable(bounds)
-        return self._feasible[case]
+        """A case is convex, so it can meet all the assumptions with ≠ if it can meet each."""
+        possible, bounds = self._judge.possible, case | self.assumed
+        return possible(bounds) and all(
+            any(possible(bounds | side) for side in sides) for sides in self._unequal
+        )
+
+    def prove(self, where: Cases, row: Sequence[Expr], column: Sequence[Expr]) -> None:
+        """That these weights are optimal in each case, and so earn the value against each other."""
+        row, column = (list(map(self._polynomial, side)) for side in (row, column))
+        for case in where.cases:
+            if fault := general_fault(self._cells, row, column, partial(self._follows, case)):
+                raise CertificationError(fault)
+
+    def _follows(self, case: Case, polynomial: Polynomial, strict: bool) -> bool:
+        return not self._possible(case | {Bound.of(polynomial, strict).denied()})
 
     def comparisons(self, case: Case) -> list[Comparison]:
         """Each bound with its positive terms on one side; opposite bounds make an equation."""
@@ -190,40 +183,3 @@ class SeveralUnknowns(Space):
 
 def _total_degree(polynomial: Polynomial) -> int:
     return int(polynomial.total_degree())
-
-
-def _too_tangled() -> InputError:
-    return InputError(
-        "These unknowns give too many cases to list. Order them with --assume, or put in numbers."
-    )
-
-
-def _satisfiable(bounds: Case) -> bool:
-    """Whether the strict bounds can all be met with some positive room to spare."""
-    if any(bound.denied() in bounds for bound in bounds):
-        return False
-    bounds = _without_the_slack(bounds)
-    if not bounds:
-        return True
-    places = {powers for bound in bounds for powers, _ in bound.terms if any(powers)}
-    place = {powers: number for number, powers in enumerate(sorted(places), 1)}
-    constraints = tuple(
-        Constraint(
-            (*((place[e], S(size)) for e, size in terms if any(e)), (0, -S(int(strict)))),
-            Range(-S(sum(size for powers, size in terms if not any(powers)))),
-        )
-        for terms, strict in sorted(bounds)
-    )
-    limits = (Range(S.Zero, S.One), *[Range()] * len(place))
-    best = solve_program(LinearProgram((S.One, *[S.Zero] * len(place)), constraints, limits, True))
-    return best.status == "optimal" and best.objective != 0
-
-
-def _without_the_slack(bounds: Case) -> Case:
-    """An unknown that only ever helps, or only hinders, can move far enough to meet its bounds."""
-    while True:
-        signs = {(e, size > 0) for bound in bounds for e, size in bound.terms if any(e)}
-        loose = {powers for powers, sign in signs if (powers, not sign) not in signs}
-        if not loose:
-            return bounds
-        bounds = frozenset(b for b in bounds if loose.isdisjoint(e for e, _ in b.terms))

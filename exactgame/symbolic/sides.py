@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sympy import Expr, Max, Min
 
 from exactgame.model import Game, Player
+from exactgame.symbolic.questions import Strategy
 from exactgame.symbolic.regions import Relation
 from exactgame.symbolic.spaces import Condition, Space
 
@@ -31,6 +32,15 @@ class Dominance(NamedTuple):
     by: int
     where: Condition
     strictly: Condition
+
+
+class Deletion(NamedTuple):
+    """`by` always dominates `strategy`, against the `replies` that are left."""
+
+    player: Player
+    strategy: int
+    by: int
+    replies: tuple[int, ...]
 
 
 class Saddle(NamedTuple):
@@ -129,9 +139,12 @@ class Side:
     def at_worst(self, entry: Expr, entries: Sequence[Expr]) -> Iterator[Condition]:
         return (self.prefers(other, entry) for other in entries if other != entry)
 
-    def dominance(self, strategy: int, by: int, against: Iterable[int] | None = None) -> Dominance:
-        replies = range(len(self.lines[0])) if against is None else against
-        pairs = [(self.lines[by][j], self.lines[strategy][j]) for j in replies]
+    def pairs(self, strategy: int, by: int) -> list[tuple[Expr, Expr]]:
+        """Reply by reply, the payoff that should be the better and then the other."""
+        return list(zip(self.lines[by], self.lines[strategy], strict=True))
+
+    def dominance(self, strategy: int, by: int) -> Dominance:
+        pairs = self.pairs(strategy, by)
         weakly = self.space.all_of(self.prefers(*pair) for pair in pairs)
         strictly = weakly and self.space.all_of(self.prefers(*pair, True) for pair in pairs)
         return Dominance(self.player, strategy, by, weakly, strictly)
@@ -139,6 +152,20 @@ class Side:
     def dominators(self, strategy: int) -> list[Dominance]:
         found = (self.dominance(strategy, other) for other in self.others(strategy))
         return [dominance for dominance in found if dominance.where]
+
+
+class Survey(NamedTuple):
+    play_safe: list[PlaySafe]
+    dominated: list[Dominance]
+
+
+def survey(
+    sides: Mapping[Player, Side], safe: Iterable[Strategy], dominated: Iterable[Strategy]
+) -> Survey:
+    return Survey(
+        [sides[player].play_safe(n) for player, n in safe],
+        [each for player, n in dominated for each in sides[player].dominators(n)],
+    )
 
 
 def saddles(rows: Side, columns: Side) -> list[Saddle]:
@@ -152,17 +179,17 @@ def saddles(rows: Side, columns: Side) -> list[Saddle]:
     return found
 
 
-def reduction(rows: Side, columns: Side) -> tuple[list[Dominance], list[int], list[int]]:
+def reduction(rows: Side, columns: Side) -> tuple[list[Deletion], list[int], list[int]]:
     """Delete what is dominated whatever the unknowns are. Also gives the rows and columns left."""
     left = {side.player: list(range(len(side.lines))) for side in (rows, columns)}
 
-    def deletions() -> Iterator[Dominance]:
+    def deletions() -> Iterator[Deletion]:
         for side, rival in (rows, columns), (columns, rows):
             own = left[side.player]
             for strategy, by in ((a, b) for a in reversed(own) for b in own if a != b):
-                dominance = side.dominance(strategy, by, left[rival.player])
-                if side.space.always(dominance.where):
-                    yield dominance
+                pairs = side.pairs(strategy, by)
+                if all(side.space.always(side.prefers(*pairs[j])) for j in left[rival.player]):
+                    yield Deletion(side.player, strategy, by, tuple(left[rival.player]))
 
     made = []
     while deletion := next(deletions(), None):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from sympy import Expr, Piecewise, Symbol
 from sympy.logic.boolalg import Boolean
@@ -19,12 +20,24 @@ from exactgame.symbolic.assumptions import Comparison, domain_of, read_assumptio
 from exactgame.symbolic.data import solution_json
 from exactgame.symbolic.payoffs import Payoffs
 from exactgame.symbolic.pieces import Piece, general_pieces, swept_piece
-from exactgame.symbolic.questions import Questions, chances_named, stated_value, strategy_named
-from exactgame.symbolic.sides import Saddle, Side
-from exactgame.symbolic.spaces import Condition, OneUnknown, Space
+from exactgame.symbolic.questions import (
+    Questions,
+    Strategy,
+    chances_named,
+    stated_value,
+    strategy_named,
+)
+from exactgame.symbolic.sides import Saddle, Side, Survey
+from exactgame.symbolic.spaces import Condition, OneUnknown, Space, TooManyCases
 from exactgame.symbolic.sweep import Stretch, sweep
 from exactgame.symbolic.targets import Target, probability_target, value_target
 from exactgame.symbolic.values import ValueFunction, piecewise
+
+if TYPE_CHECKING:
+    from exactgame.symbolic.several import SeveralUnknowns
+
+# With one unknown, up to this many payoffs, every strategy's conditions are given unasked.
+MOST_SURVEYED = 36
 
 UNSOLVED = (
     "With several unknowns, the value and strategies are found only for a game that is always "
@@ -100,11 +113,23 @@ class SymbolicSolution(Presentable):
         return self.space.any_of(saddle.where for saddle in self.saddles)
 
     @cached_property
+    def survey(self) -> Survey | None:
+        """When each strategy is play-safe or dominated; None where that is too much to list."""
+        if len(self.unknowns) < 2 and math.prod(self.game.shape) > MOST_SURVEYED:
+            return None
+        every = [Strategy(p, n) for p, side in self.sides.items() for n in range(len(side.lines))]
+        try:
+            return sides.survey(self.sides, every, every)
+        except TooManyCases:
+            return None
+
+    @cached_property
     def found(self) -> tuple[Piece, ...]:
         """The pieces, or none where several unknowns put them out of reach."""
         if isinstance(space := self.space, OneUnknown):
             return tuple(swept_piece(space, stretch) for stretch in self.stretches)
-        return tuple(general_pieces(self.sides["row"], self.sides["column"], self.saddles) or ())
+        several = cast("SeveralUnknowns", space)
+        return tuple(general_pieces(several, self.sides["row"], self.sides["column"], self.saddles))
 
     @property
     def pieces(self) -> tuple[Piece, ...]:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
+from exactgame.errors import InputError
 from exactgame.scalars import exact_text
 from exactgame.symbolic.formulas import Formula
 from exactgame.symbolic.payoffs import Payoffs
@@ -18,6 +19,10 @@ from exactgame.symbolic.regions import SIGNS, Region, Relation
 # A part of a space: a `Region` for one unknown, `Cases` for several. Each has `&` and `|`, and is
 # false when empty.
 Condition: TypeAlias = Any
+
+
+class TooManyCases(InputError):
+    """A condition on several unknowns would be too long to read."""
 
 
 class Space(ABC):

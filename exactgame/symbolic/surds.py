@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 from sympy import Add, Expr, S, expand
 
 from exactgame.errors import CertificationError, InputError
-from exactgame.scalars import ratio
+from exactgame.scalars import to_fmpq
 from exactgame.symbolic.reals import ZERO, Real, roots
 
 MAX_FIELD_DEGREE = 32
@@ -39,12 +39,12 @@ class Field:
             powers.append(expand(powers[-1] * self.written))
         return [power.as_coefficients_dict() for power in powers]
 
-    def terms(self, number: fmpq_poly) -> dict[Expr, Expr]:
+    def terms(self, number: fmpq_poly) -> dict[Expr, fmpq]:
         """A number as rational multiples of products of surds."""
-        terms: dict[Expr, Expr] = {}
-        for weight, power in zip(map(ratio, number.coeffs()), self._powers, strict=False):
+        terms: dict[Expr, fmpq] = {}
+        for weight, power in zip(number.coeffs(), self._powers, strict=False):
             for surd, multiple in power.items():
-                terms[surd] = terms.get(surd, S.Zero) + weight * multiple
+                terms[surd] = terms.get(surd, 0) + weight * to_fmpq(multiple)
         return terms
 
     def adjoined(self, surd: Expr, equation: SurdPolynomial, tests: list[fmpq_poly]) -> Field:

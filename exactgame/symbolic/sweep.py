@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple, TypeVar
 
 from flint import fmpq
@@ -41,7 +41,16 @@ def sweep(payoffs: Payoffs, domain: Region) -> list[Stretch]:
         if fault := sweep_fault(payoffs.cells, payoffs.scale, swept, found):
             raise CertificationError(fault)
         stretches += _within(found, Region.of([span], domain.whole))
-    return stretches
+    return _across_gaps(stretches) if domain.whole else stretches
+
+
+def _across_gaps(stretches: list[Stretch]) -> list[Stretch]:
+    """Join neighbours with one answer that only a pole or a piece without integers had parted."""
+    return [
+        Stretch(span, *answer)
+        for answer, run in groupby(stretches, key=lambda stretch: stretch[1:])
+        for span in Region.of((stretch.span for stretch in run), whole=True).spans
+    ]
 
 
 def _around(point: Real, payoffs: Payoffs) -> Span:

@@ -16,7 +16,7 @@ from exactgame.scalars import exact
 from exactgame.symbolic.assumptions import domain_of, read_assumptions
 from exactgame.symbolic.formulas import Algebra, Formula, surds_in
 from exactgame.symbolic.payoffs import Payoffs
-from exactgame.symbolic.regions import Region, Relation, Span
+from exactgame.symbolic.regions import Region, Relation, Span, bounded
 from exactgame.symbolic.sweep import Stretch, sweep
 
 
@@ -27,7 +27,7 @@ def piecewise(unknown: Symbol, parts: Sequence[tuple[Span, Expr]], domain: Regio
         for expression, run in groupby(parts, key=lambda part: part[1])
     ]
     if domain.spans == (Span(),):
-        cases = [(e, unknown <= region.spans[-1].high.expression) for e, region in runs[:-1]]
+        cases = [(e, bounded(unknown, "<=", region.spans[-1].high)) for e, region in runs[:-1]]
         cases.append((runs[-1][0], S.true))
     else:
         cases = [(e, region.as_relation(unknown)) for e, region in runs]

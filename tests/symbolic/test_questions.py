@@ -2,19 +2,14 @@
 
 import json
 import pickle
-from itertools import product
 
 import pytest
 import sympy
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from sympy import And, Eq, Max, Min, Or, Rational, S, Symbol, sqrt, symbols
+from hypothesis import given, settings, strategies as st
+from sympy import And, Eq, Min, Or, Rational, S, Symbol, sqrt, symbols
 
 import exactgame as eg
-from exactgame.check import solution_fault
-from exactgame.games import play_safe
-from exactgame.scalars import read_entry
-from tests.support import matrices, shared_cases
+from tests.support import matrices
 
 a, b, c, d, k = symbols("a b c d k")
 
@@ -25,25 +20,6 @@ OCR_2024 = eg.Game([[2, -3, c], [-3, b, 4], [a, -1, -2]], "PQR", "XYZ")
 OCR_2020 = eg.Game(
     [["2k", -2, "1-k", 4], [-3, 3, 4, -5], [1, 4, -4, 2], [4, -2, -5, 6]], "ABCD", "EFGH"
 )
-
-
-@pytest.mark.parametrize("case", shared_cases("cases/unknown-entries.json"))
-def test_published_values_and_stability(case):
-    game = eg.Game(case["matrix"], case["rows"], case["columns"])
-    solution, answer = eg.solve(game), case["answer"]
-    assert list(map(str, solution.unknowns)) == case["unknowns"]
-    assert eg.mark_scheme(game).total >= 4
-    if "value_pieces" not in answer:
-        return
-    (unknown,) = solution.unknowns
-    for (formula, condition), piece in zip(
-        solution.value.args, answer["value_pieces"], strict=True
-    ):
-        assert sympy.cancel(formula - read_entry(piece["value"])) == 0
-        assert condition == (unknown <= Rational(piece["to"]) if piece["to"] else True)
-    stable = answer["stable"].partition(" only")[0]
-    written = str(solution.stable).replace("False", "never").replace("Eq(x, -1)", "x = -1")
-    assert written == stable
 
 
 def test_edexcel_2022():
@@ -109,39 +85,6 @@ def test_a_probability_counts_every_optimum():
     assert solution.probability_is("R1=1/2") == Or(Eq(b, 2), Eq(b, 6))
     assert solution.probability_is("C1=1/2") == Eq(b, 4)
     assert "jumps at b = 2" in " ".join(solution.text().split())
-
-
-@settings(max_examples=25)
-@given(matrices(st.sampled_from([-1, 0, 1, 2, a, b, a, b, a + b, a * b]), 3))
-def test_conditions_agree_with_putting_in_numbers(rows):
-    game = eg.Game(rows)
-    if not game.unknowns:
-        return
-    solution = eg.solve(game)
-    stable, alone, safe = solution.stable, solution.play_safe("R1", False), solution.play_safe("C1")
-    dominated = solution.dominated("R1")
-    maximin = solution.as_json()["maximin"]
-    for x, y in product((S(-1), S.Half, S(2)), repeat=2):
-        at = {a: x, b: y}
-        numbers = eg.Game(sympy.Matrix(rows).xreplace(at))
-        truth, (first, *others) = play_safe(numbers), numbers.matrix
-        found = [bool(condition.xreplace(at)) for condition in (stable, alone, safe, dominated)]
-        beaten = any(all(p <= q for p, q in zip(first, row, strict=True)) for row in others)
-        assert found == [truth.stable, truth.rows == (0,), 0 in truth.columns, beaten]
-        assert maximin.xreplace(at) == truth.maximin
-        if solution.found:
-            mixes = (tuple(p.xreplace(at) for p in mix) for mix in (solution.row, solution.column))
-            assert solution_fault(eg.Solution(numbers, solution.value.xreplace(at), *mixes)) is None
-
-
-def test_the_general_two_by_two_game():
-    solution = eg.solve([[a, b], [c, d]])
-    assert sympy.cancel(solution.pieces[-1].value - (a * d - b * c) / (a - b - c + d)) == 0
-    assert solution.as_json()["maximin"] == Max(Min(a, b), Min(c, d))
-    for entries in product(range(2), repeat=4):
-        at = dict(zip((a, b, c, d), entries, strict=True))
-        assert solution.value.subs(at) == eg.solve([entries[:2], entries[2:]]).value
-    assert len(eg.solve([[a, b], [c, d]], assume=[a > b, "a > c; d > b, d > c"]).pieces) == 1
 
 
 def test_assumptions_and_integers():

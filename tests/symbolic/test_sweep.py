@@ -3,8 +3,7 @@
 import pytest
 import sympy
 from flint import fmpq_poly
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.optimize import linprog
 from sympy import CRootOf, Interval, Rational, S, Symbol, cbrt, sqrt
 
@@ -106,6 +105,55 @@ def test_hard_breakpoints(rows):
     solution = eg.solve(rows)
     for point in ends(solution):
         check_at(solution, point)
+
+
+@settings(max_examples=20)
+@given(
+    in_k(st.one_of(linear, curved), 3),
+    st.sampled_from("EINS"),
+    st.sampled_from(["real", "positive", "negative", "nonnegative", "nonzero", "integer"]),
+)
+def test_any_name_and_any_facts_give_the_plain_symbols_answer(rows, name, fact):
+    own = Symbol(name, **{fact: True})
+    solution = eg.solve(sympy.Matrix(rows).subs(k, own))
+    for point in {S(-2), S.Zero, S.One, S.Half, *ends(solution)}:
+        numbers = sympy.Matrix(rows).subs(k, point)
+        if (
+            getattr(point, f"is_{fact}")
+            and point.is_Rational
+            and not numbers.has(S.ComplexInfinity)
+        ):
+            row, column = (
+                tuple(p.subs(own, point) for p in m) for m in (solution.row, solution.column)
+            )
+            answer = eg.Solution(eg.Game(numbers), solution.value.subs(own, point), row, column)
+            assert solution_fault(answer) is None
+
+
+@pytest.mark.parametrize("between", [1 / (2 * k - 1) ** 2, 9 * (2 * k - 1) ** 2 - 2])
+def test_integers_with_one_answer_are_one_piece(between):
+    solution = eg.solve([[between, -1]], integer=True, graph=True)
+    assert [(piece.condition, piece.value) for piece in solution.pieces] == [(S.true, -1)]
+
+
+def test_a_graph_steps_over_a_pole_between_integers():
+    solution = eg.solve([[1 / (2 * k - 1)]], assume="-23 <= k <= 24", integer=True, graph=True)
+    assert len(solution.pieces) == 1 and "against k" in solution.text()
+
+
+@settings(max_examples=15)
+@given(in_k(st.one_of(linear, curved, st.just(sqrt(2) * k)), 3))
+def test_formulas_are_built_and_printed_as_sympy_would(rows):
+    solution = eg.solve(rows)
+    for piece, data in zip(solution.pieces, solution.as_json()["pieces"], strict=True):
+        formulas = (piece.condition, piece.value, *piece.row, *piece.column)
+        assert [data["where"], data["value"], *data["row"], *data["column"]] == [
+            *map(str, formulas)
+        ]
+        for total in sympy.Tuple(*formulas).atoms(sympy.Add):
+            assert total == sympy.Add(
+                *(term.func(*term.args) if term.args else term for term in total.args)
+            )
 
 
 def test_cube_roots_and_nested_roots():

@@ -22,13 +22,17 @@ from exactgame.reports.phrases import listed, with_decimal
 from exactgame.reports.symbolic.graph import value_graph
 from exactgame.reports.symbolic.words import MOST_NAMED, PLAYERS, Words
 from exactgame.symbolic import Piece, Region, SymbolicSolution
-from exactgame.symbolic.data import is_surveyed, survey
 from exactgame.symbolic.questions import Questions
 from exactgame.symbolic.sides import PlaySafe
 from exactgame.symbolic.solution import UNSOLVED
 
 # Formulas of a higher degree than this are too wide for a table.
 MOST_DEGREE_IN_A_TABLE = 2
+
+UNSURVEYED = (
+    "There are too many cases to list them all. "
+    "Ask about one strategy with --play-safe or --dominated."
+)
 
 
 def describe(solution: SymbolicSolution, digits: int = 4) -> Document:
@@ -65,7 +69,8 @@ def _saddles(words: Words) -> Iterator[Block]:
 
 def _answers(words: Words) -> Iterator[Block]:
     solution, asked = words.solution, words.solution.questions
-    lines = [words.play_safe(strategy) for strategy in asked.play_safe]
+    lines = [words.guarantees()] if asked.stable else []
+    lines += [words.play_safe(strategy) for strategy in asked.play_safe]
     lines += [said for strategy in asked.dominated for said in words.dominated(strategy)]
     if solution.value_answer:
         lines += words.target(words.value_wanted(), solution.value_answer)
@@ -103,8 +108,7 @@ def solved(words: Words, players: Sequence[Player] = PLAYERS) -> Iterator[Block]
 
 
 def _mix(words: Words, piece: Piece, player: Player) -> Cell:
-    chances = zip(words.labels[player], piece.mix(player), strict=True)
-    played = [(label, chance) for label, chance in chances if chance != 0]
+    played = [(words.name(player, n), p) for n, p in enumerate(piece.mix(player)) if p != 0]
     if len(played) == 1:
         return Cell(played[0][0])
     return Cell(*(Paragraph(f"{label}: ", Math(chance)) for label, chance in played))
@@ -132,14 +136,16 @@ def _jumps(words: Words, players: Sequence[Player]) -> Iterator[Block]:
 
 
 def _survey(words: Words) -> Iterator[Block]:
-    """Every strategy of a small game, unless particular things were asked."""
+    """Every strategy, unless particular things were asked."""
     solution = words.solution
-    if solution.questions != Questions() or not is_surveyed(solution):
+    if solution.questions != Questions():
         return
-    safe, dominated = survey(solution)
     yield Heading("Playing safe and dominance", 2)
-    maximin, minimax = (Math(side.guarantee) for side in solution.sides.values())
-    yield Paragraph("The maximin is ", maximin, " and the minimax is ", minimax, ".")
+    if solution.survey is None:
+        yield Paragraph(UNSURVEYED)
+        return
+    safe, dominated = solution.survey
+    yield Paragraph(words.guarantees())
     for player, worst in zip(PLAYERS, ("Minimum", "Maximum"), strict=True):
         header = [words.who(player), worst, "Wins at most", "Play-safe", "Without a tie"]
         rows = (_safety(words, each) for each in safe if each.player == player)

@@ -11,8 +11,8 @@ from exactgame.reports.symbolic.stages import Section, Stage, stage
 from exactgame.reports.symbolic.words import PLAYERS, Words
 from exactgame.symbolic.data import fact_json
 from exactgame.symbolic.questions import Strategy
-from exactgame.symbolic.sides import Dominance
-from exactgame.symbolic.spaces import Condition
+from exactgame.symbolic.sides import Deletion, Dominance
+from exactgame.symbolic.spaces import Condition, TooManyCases
 
 MOST_CASES = 16
 _EXTREMES: dict[Player, str] = {"row": "row minima", "column": "column maxima"}
@@ -44,13 +44,7 @@ def stability(words: Words, board: Board) -> Section:
     rows.append(["Column maximum", *map(Math, maxima), ""])
     table = Table.of(["", *words.labels["column"], "Row minimum"], rows, row_headings=True)
     maximin, minimax = (side.guarantee for side in solution.sides.values())
-    named = Paragraph(
-        f"The {board.maximin} is ",
-        Math(maximin),
-        f" and the {board.minimax} is ",
-        Math(minimax),
-        ".",
-    )
+    named = Paragraph(words.guarantees(board.maximin, board.minimax))
     stages = (
         stage("extremes", table, row_minima=minima, column_maxima=maxima),
         stage("guarantees", named, maximin=maximin, minimax=minimax),
@@ -65,10 +59,13 @@ def stability(words: Words, board: Board) -> Section:
 def _cases(words: Words, board: Board) -> Stage | None:
     """The maximin and minimax compared case by case; None where the cases are too many."""
     space = words.space
-    floors, ceilings = (side.guarantees() for side in words.solution.sides.values())
-    if len(floors) * len(ceilings) > MOST_CASES:
+    try:
+        floors, ceilings = (side.guarantees() for side in words.solution.sides.values())
+        if len(floors) * len(ceilings) > MOST_CASES:
+            return None
+        cases = [(a, b, x & y) for a, x in floors.items() for b, y in ceilings.items()]
+    except TooManyCases:
         return None
-    cases = [(a, b, x & y) for a, x in floors.items() for b, y in ceilings.items()]
     for case in cases[::-1]:
         if space.implies(case[2], space.any_of(other[2] for other in cases if other is not case)):
             cases.remove(case)
@@ -137,11 +134,12 @@ def _holding(words: Words, where: Condition) -> Line:
     return line(" holds", words.when(where))
 
 
-def entrywise(words: Words, dominance: Dominance, replies: list[int] | None = None) -> Line:
+def entrywise(words: Words, dominance: Dominance | Deletion) -> Line:
     """What one strategy's dominating another needs, reply by reply."""
     side = words.solution.sides[dominance.player]
-    pairs = list(zip(side.lines[dominance.by], side.lines[dominance.strategy], strict=True))
-    kept = pairs if replies is None else [pairs[reply] for reply in replies]
+    kept = side.pairs(dominance.strategy, dominance.by)
+    if isinstance(dominance, Deletion):
+        kept = [kept[reply] for reply in dominance.replies]
     return listed(compared(better, side.better(), worse) for better, worse in kept)
 
 

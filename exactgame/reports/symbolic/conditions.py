@@ -17,7 +17,8 @@ from exactgame.symbolic.regions import Relation
 from exactgame.symbolic.spaces import Condition
 
 if TYPE_CHECKING:
-    from exactgame.symbolic.several import Case, SeveralUnknowns
+    from exactgame.symbolic.bounds import Case
+    from exactgame.symbolic.several import SeveralUnknowns
 
 _SIGNS = {">=": "≥", "<=": "≤", "!=": "≠"}
 

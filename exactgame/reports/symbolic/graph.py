@@ -57,12 +57,13 @@ def _point(value: ValueFunction, formula: Formula, x: fmpq) -> Point:
 
 
 def _trace(value: ValueFunction, span: Span, formula: Formula) -> Iterator[Point]:
-    """It stops short of an end at which the value has no limit."""
+    """It stops short of an end at which the value has no limit, and skips any other pole."""
     low, high = span.low.near(64), span.high.near(64)
     first = 0 if span.low.sign(formula.bottom) else 1
     last = SEGMENTS if span.high.sign(formula.bottom) else SEGMENTS - 1
     for step in range(first, last + 1):
-        yield _point(value, formula, low + (high - low) * step / SEGMENTS)
+        if Real.of(x := low + (high - low) * step / SEGMENTS).sign(formula.bottom):
+            yield _point(value, formula, x)
 
 
 def _breakpoints(words: Words, value: ValueFunction, ends: list[Real]) -> Iterator[Dot]:

@@ -11,17 +11,15 @@ from exactgame.document import Line, Lines, Math, Paragraph, Table, line
 from exactgame.errors import InputError, located
 from exactgame.methods import Request, View, layout, steps
 from exactgame.methods.programme import formulate
-from exactgame.methods.view import opponent
 from exactgame.reports.symbolic.comparing import entrywise
 from exactgame.reports.symbolic.solving import linear
 from exactgame.reports.symbolic.stages import Section, Stage, stage
 from exactgame.reports.symbolic.words import Words
-from exactgame.reports.working import Cast
-from exactgame.reports.working import programme as usual
+from exactgame.reports.working import Cast, programme as usual
 from exactgame.reports.working.formulas import joined, symbols
 from exactgame.scalars import exact_rational
 from exactgame.symbolic import ValueFunction
-from exactgame.symbolic.sides import reduction
+from exactgame.symbolic.sides import Deletion, reduction
 
 
 def formulation(words: Words, request: Request, add: Any) -> Section:
@@ -37,14 +35,7 @@ def formulation(words: Words, request: Request, add: Any) -> Section:
             f"The programme has a variable {min(clash)} of its own. Rename the unknown."
         )
     cast = Cast(words.game, request.board)
-    stages, left = [], {p: list(range(len(side.lines))) for p, side in words.solution.sides.items()}
-    for each in deletions:
-        left[each.player].remove(each.strategy)
-        better, worse = (words.name(each.player, n) for n in (each.by, each.strategy))
-        since = entrywise(words, each, left[opponent(each.player)])
-        stages.append(
-            stage("dominance", Paragraph(f"{better} dominates {worse}, since ", since, "."))
-        )
+    stages = [_deleted(words, deletion) for deletion in deletions]
     seen = "Negate and transpose the table. " * (view.player == "column")
     adding = usual.adding(steps.Shift(view, added)) if added else line("No constant need be added.")
     defined = (
@@ -69,6 +60,12 @@ def formulation(words: Words, request: Request, add: Any) -> Section:
         "constraints as equations, and give the initial tableau.",
     )
     return Section("The linear programme", question, tuple(stages))
+
+
+def _deleted(words: Words, deletion: Deletion) -> Stage:
+    better, worse = (words.name(deletion.player, n) for n in (deletion.by, deletion.strategy))
+    since = entrywise(words, deletion)
+    return stage("dominance", Paragraph(f"{better} dominates {worse}, since ", since, "."))
 
 
 def _constant(words: Words, view: View, request: Request, add: Any) -> Rational:

@@ -1,7 +1,8 @@
 """Working for the value and strategies piece by piece, and for the questions that need them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import ascii_lowercase
+from typing import TypeAlias
 
 from sympy import Add, Expr, S, Symbol
 
@@ -20,6 +21,9 @@ from exactgame.symbolic.data import piece_json
 from exactgame.symbolic.formulas import Formula
 from exactgame.symbolic.sweep import Stretch, earned
 from exactgame.symbolic.targets import Target
+
+# What is stated, its formula in one piece, and the number that it should be.
+Need: TypeAlias = tuple[str, Expr, Expr]
 
 
 def linear(terms: Iterable[tuple[Expr, Expr]]) -> Math:
@@ -71,10 +75,10 @@ def _derived(words: Words, board: Board, players: Sequence[Player], number: int)
         said = Paragraph(saddle, ", and then ", words.play(piece, players))
         yield stage("piece", said, **piece_json(piece))
         return
-    first, second = (listed(words.name(p, n) for n in _played(piece, p)) for p in PLAYERS)
+    first, second = (_support(words, piece, player) for player in PLAYERS)
     trial = Paragraph(
-        line(f"Suppose that {words.who('row')} plays only ", first),
-        line(f", and {words.who('column')} only ", second, ". "),
+        line(f"Suppose that {words.who('row')} plays ", first),
+        line(f", and {words.who('column')} ", second, ". "),
         line("Each reply that is played must give the same expected pay-off, ", Math(value), ":"),
     )
     equations = tuple(each for p in players for each in _equations(words, board, piece, p))
@@ -87,6 +91,12 @@ def _derived(words: Words, board: Board, players: Sequence[Player], number: int)
     opening = "Solving gives " if len(rows) == len(columns) else "One solution is "
     found = Paragraph(opening, listed([*answers, Math(value, "=", piece.value)]), ".")
     yield stage("piece", found, *_validity(words, players, number), **piece_json(piece))
+
+
+def _support(words: Words, piece: Piece, player: Player) -> Line:
+    played = _played(piece, player)
+    names = listed(words.name(player, strategy) for strategy in played)
+    return line("only " * (len(played) < len(piece.mix(player))), names)
 
 
 def _validity(words: Words, players: Sequence[Player], number: int) -> Iterator[Block]:
@@ -131,13 +141,12 @@ def _unplayed(words: Words, piece: Piece, stretch: Stretch) -> Iterator[Line]:
                 yield line(f"{words.name(player, strategy)}: ", test)
 
 
-def _target(words: Words, wanted: Line, target: Target, equations: list[Line]) -> Section:
-    """`equations` is what each piece's formulas would have to meet."""
+def _target(
+    words: Words, wanted: Line, target: Target, needs: Callable[[Piece], list[Need]]
+) -> Section:
     tried = tuple(
-        line(_for(words, piece), equation, _outcome(words, piece, met), ".")
-        for piece, equation, met in zip(
-            words.solution.pieces, equations, target.by_piece, strict=True
-        )
+        line(_for(words, piece), _trial(words, piece, needs(piece), met), ".")
+        for piece, met in zip(words.solution.pieces, target.by_piece, strict=True)
     )
     explained = words.space.implies(target.where, words.space.any_of(target.by_piece))
     note = [
@@ -158,27 +167,34 @@ def _for(words: Words, piece: Piece) -> Line:
     )
 
 
-def _outcome(words: Words, piece: Piece, met: Region) -> Line:
-    if met and not words.space.implies(piece.where, met):
-        return line(" gives ", words.condition(met))
-    return line(" throughout" if met else " is impossible in this range")
+def _trial(words: Words, piece: Piece, needs: list[Need], met: Region) -> Line:
+    for what, formula, number in needs:
+        if not met and not formula.free_symbols and formula != number:
+            return line(f"{what} is ", Math(formula), ", not ", Math(number))
+    equations = listed(Math(formula, "=", number) for _, formula, number in needs)
+    one = len(needs) == 1
+    if not met:
+        return line(equations, " has no" if one else " have no common", " solution in this range")
+    if words.space.implies(piece.where, met):
+        return line(equations, " throughout")
+    return line(equations, " gives " if one else " give ", words.condition(met))
 
 
 def stated_value(words: Words, target: Target) -> Section:
-    value = words.solution.questions.value
-    equations = [line(Math(piece.value, "=", value)) for piece in words.solution.pieces]
-    return _target(words, words.value_wanted(), target, equations)
+    def needs(piece: Piece) -> list[Need]:
+        return [("the value", piece.value, words.solution.questions.value)]
+
+    return _target(words, words.value_wanted(), target, needs)
 
 
 def stated_probability(words: Words, target: Target) -> Section:
     player, given = words.solution.questions.probability or ("row", ())
-    equations = [
-        listed(
-            (Math(piece.mix(player)[strategy], "=", chance) for strategy, chance in given), "with"
-        )
-        for piece in words.solution.pieces
-    ]
-    return _target(words, words.probability_wanted(), target, equations)
+
+    def needs(piece: Piece) -> list[Need]:
+        mix = piece.mix(player)
+        return [(f"the probability of {words.name(player, n)}", mix[n], p) for n, p in given]
+
+    return _target(words, words.probability_wanted(), target, needs)
 
 
 def sketch(words: Words) -> Section:

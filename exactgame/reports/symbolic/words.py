@@ -92,6 +92,10 @@ class Words(Writer):
             named += [f"{len(cells) - MOST_NAMED:,} more cells"] * (len(cells) > MOST_NAMED)
         return listed(named)
 
+    def guarantees(self, maximin: str = "maximin", minimax: str = "minimax") -> Line:
+        floor, ceiling = (Math(side.guarantee) for side in self.solution.sides.values())
+        return line(f"The {maximin} is ", floor, f" and the {minimax} is ", ceiling, ".")
+
     def stability(self) -> Line:
         said = self.claim("The game", "stable", self.solution.stability)
         saddles = self.solution.saddles

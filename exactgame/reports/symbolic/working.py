@@ -64,7 +64,7 @@ class SymbolicWorking(Presentable):
         blocks = list(self.setting)
         for heading, _, stages in self.sections:
             blocks += [Heading(heading), *(block for stage in stages for block in stage.blocks)]
-        if not self.solution.found:
+        if not self.solution.found and self.solution.questions == Questions():
             blocks.append(Paragraph(UNSOLVED))
         return Document("Worked solution", (*blocks, *self.legend))
 
@@ -90,8 +90,8 @@ def _sections(words: Words, request: Request, add: Any) -> Iterator[Section]:
     wants_programme = request.method in ("simplex", "min-sum") or add is not None
     in_full = asked == Questions() and not wants_programme
     safe = asked.play_safe
-    if in_full and not solution.found:
-        every = (Strategy(p, n) for p in PLAYERS for n in range(len(words.labels[p])))
+    if in_full and not solution.found and solution.survey:
+        every = (Strategy(each.player, each.strategy) for each in solution.survey.play_safe)
         safe = tuple(strategy for strategy in every if strategy.player in request.players)
     yield from (comparing.play_safe(words, strategy) for strategy in safe)
     if asked.stable or in_full:
