@@ -13,6 +13,8 @@ from exactgame.games.min_sum import solve
 from exactgame.model import Game, Mix, Player, Solution
 from exactgame.scalars import ratio, to_fmpq
 
+FEW_SPARE = 40
+
 
 class Face:
     """The optimal tableau, cut down to the columns that can enter at no cost.
@@ -20,9 +22,10 @@ class Face:
     Those are its `moves`: an unplayed strategy that would do as well, or the slack of a reply in
     the kernel that is itself unplayed. Every optimum is reached by amounts z ≥ 0 of the moves with
     `rates`·z ≤ `room`. The first rows of both are the kernel's probabilities; the rest, slacks.
+    With `most_spare`, it is the part of the face that only so many unplayed strategies reach.
     """
 
-    def __init__(self, solution: Solution, player: Player) -> None:
+    def __init__(self, solution: Solution, player: Player, most_spare: int | None = None) -> None:
         if not solution.kernel[0]:
             solution = solve(solution.game)
         if player == "row":
@@ -31,7 +34,8 @@ class Face:
         self.solution = solution
         self.rows, self.columns = solution.kernel
         kernel = set(self.columns)
-        self.spare_columns = sorted(set(best_replies(solution.game, solution.row)) - kernel)
+        as_good = best_replies(solution.game, solution.row)
+        self.spare_columns = [j for j in as_good if j not in kernel][:most_spare]
         self.spare_rows = [i for i in self.rows if not solution.row[i]]
         self.moves = len(self.spare_columns) + len(self.spare_rows)
 
@@ -71,7 +75,8 @@ class Face:
         mix = [S.Zero] * len(self.solution.column)
         for places, chances in ((self.spare_columns, amounts), (self.columns, kernel_room)):
             for j, chance in zip(places, chances, strict=False):
-                mix[j] = ratio(to_fmpq(chance))
+                if chance:
+                    mix[j] = ratio(to_fmpq(chance))
         game, value, reply = self.solution.game, self.solution.value, self.solution.row
         if fault := solution_fault(Solution(game, value, reply, tuple(mix))):
             raise CertificationError(fault)
@@ -79,7 +84,13 @@ class Face:
 
 
 def is_only_optimum(solution: Solution, player: Player) -> bool:
-    face = Face(solution, player)
+    # Where there are a great many moves, a few of them are nearly always enough to leave by.
+    part = Face(solution, player, FEW_SPARE)
+    whole_seen = len(part.spare_columns) < FEW_SPARE
+    return _is_a_point(part) and (whole_seen or _is_a_point(Face(solution, player)))
+
+
+def _is_a_point(face: Face) -> bool:
     if not face.moves or all(face.room):
         return not face.moves
     # Some mixture of moves is free unless the rows without room, as a game, can block them all.

@@ -1,5 +1,6 @@
 """Play-safe strategies and saddle points."""
 
+from itertools import product
 from typing import Any, NamedTuple
 
 from sympy import Rational
@@ -24,7 +25,7 @@ class PlaySafe(NamedTuple):
 
     @property
     def saddle_points(self) -> tuple[tuple[int, int], ...]:
-        return tuple((i, j) for i in self.rows for j in self.columns) if self.stable else ()
+        return tuple(product(self.rows, self.columns)) if self.stable else ()
 
 
 def worst_cases(payoffs: Matrix) -> tuple[list[Any], list[Any]]:

@@ -1,6 +1,6 @@
 """The one exact simplex, and the float guide that tells it where to start."""
 
-from exactgame.simplex.pivoting import Pivot, Rule, dual_pivots, optimise, pivots
+from exactgame.simplex.pivoting import Pivot, Rule, dual_pivots, optimise, pivots, steepest
 from exactgame.simplex.programs import solve_objectives, solve_program
 from exactgame.simplex.tableau import Tableau
 
@@ -13,4 +13,5 @@ __all__ = [
     "pivots",
     "solve_objectives",
     "solve_program",
+    "steepest",
 ]

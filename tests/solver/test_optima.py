@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given, settings, strategies as st
-from sympy import Rational
+from sympy import Rational, S
 
 import exactgame as eg
 from benchmarks import families
-from exactgame.games import is_only_optimum
+from exactgame.games import face, is_only_optimum
 from tests.solver.oracles import column_corners, fractions, proves
 from tests.support import matrices, shared_cases
 
@@ -74,3 +74,13 @@ def test_identical_strategies_get_equal_shares():
     for row, chance in zip(matrix, eg.solve(matrix, even=True).row, strict=True):
         assert shares.setdefault(tuple(row), chance) == chance
     assert eg.solve([[0] * 3] * 2, even=True).column == (Rational(1, 3),) * 3
+
+
+@pytest.mark.parametrize("free", [False, True])
+def test_a_free_move_is_found_behind_many_blocked_ones(free):
+    blocked = face.FEW_SPARE + 5
+    matrix = [[0] * (blocked + 2), [0, *[1] * blocked, 0 if free else 1]]
+    solution = eg.Solution(
+        eg.Game(matrix), S.Zero, (S.One, S.Zero), (S.One, *[S.Zero] * (blocked + 1)), ((0,), (0,))
+    )
+    assert is_only_optimum(solution, "column") is not free

@@ -18,6 +18,7 @@ from exactgame.simplex import (
     solve_program,
 )
 from exactgame.simplex.basis import Basis
+from exactgame.simplex.guide import Tolerances, guide
 from exactgame.simplex.lifting import lift
 from tests.support import matrices
 
@@ -128,3 +129,15 @@ def test_lifting_agrees_with_flint(bits, skew):
     for (tops, bottom), (system, side) in zip(lift(square, right, left), systems, strict=True):
         expected = system.solve(fmpz_mat(40, 1, side.tolist())).entries()
         assert [fmpq(top, bottom) for top in tops] == expected
+
+
+def test_lifting_declines_a_matrix_whose_inverse_overflows():
+    square = np.eye(40, dtype=int) - 2**40 * np.eye(40, k=1, dtype=int)
+    with np.errstate(all="ignore"):
+        assert lift(square, np.ones(40, int), np.ones(40, int)) is None
+
+
+def test_nan_stops_the_guide_before_any_pivot():
+    table = np.ones((4, 4))
+    table[0, 0] = np.nan
+    assert guide(table, Basis(), Tolerances()).rows == ()

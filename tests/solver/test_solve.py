@@ -9,7 +9,7 @@ from sympy import Rational
 import exactgame as eg
 from benchmarks import families, peers
 from exactgame.games import min_sum, play_safe
-from exactgame.simplex import evidence, guesses
+from exactgame.simplex import evidence, guesses, guide
 from exactgame.simplex.basis import Basis
 from tests.solver.oracles import proves
 from tests.support import matrices, shared_cases
@@ -63,7 +63,7 @@ def test_wrong_guesses_are_repaired(matrix, rng, wrong):
     def liar(table, start, tolerances):
         if next(lies, None) is None:
             return honest(table, start, tolerances)
-        height, width = len(matrix), len(matrix[0])
+        height, width = (side - 1 for side in table.shape)
         size = rng.randint(0, min(height, width))
         return Basis(*(tuple(sorted(rng.sample(range(n), size))) for n in (height, width)))
 
@@ -153,3 +153,21 @@ def test_a_large_solution_is_brief_in_a_notebook_and_whole_in_a_file():
     assert len(repr(solution)) < 200
     assert "more rows" in solution._repr_html_()
     assert "more rows" not in solution.html()
+
+
+@pytest.mark.parametrize("outlier", [-(10**12), 10**15, -(10**400)], ids=["low", "high", "vast"])
+def test_outliers_do_not_blind_the_guide(outlier, monkeypatch):
+    monkeypatch.delattr(guesses, "_precise_tableau")
+    rng = random.Random(1)
+    matrix = families.dense(60, rng)
+    for _ in range(30):
+        rng.choice(matrix)[rng.randrange(60)] = outlier * rng.randint(1, 9)
+    assert proves(matrix, eg.solve(matrix))
+
+
+def test_a_tall_game_is_not_walked_corner_by_corner(monkeypatch):
+    tests, honest = [], guide._leaving_row
+    monkeypatch.setattr(guide, "_leaving_row", lambda *given: tests.append(1) or honest(*given))
+    matrix = [[i * (4000 - i), 2000**2 - i * i] for i in range(2000)]
+    assert proves(matrix, eg.solve(matrix))
+    assert 0 < len(tests) < 50
