@@ -97,13 +97,13 @@ def _contenders(game: Game, weights: dict[int, Any], of_rows: bool) -> list[int]
 
     Dropping the other bits moves each total by less than `doubt`, and leaves sums that fit int64.
     """
-    if game.payoffs.is_small or game.payoffs.array.dtype == object:
+    if not weights or game.payoffs.is_small or game.payoffs.array.dtype == object:
         return None
     array, played = game.payoffs.array, list(weights)
     cells = array[played] if of_rows else -array[:, played].T
     doubt = int(abs(cells).max()) * len(weights)
     if (kept := 61 - doubt.bit_length()) < 8:
         return None
-    dropped = max(max(weights.values()).bit_length() - kept, 0)
+    dropped = max(max(map(abs, weights.values())).bit_length() - kept, 0)
     rough = [int(weight >> dropped) for weight in weights.values()] @ cells
     return list((rough <= rough.min() + 2 * doubt).nonzero()[0].tolist())

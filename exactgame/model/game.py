@@ -111,9 +111,10 @@ def _frame_labels(index: Any) -> Any:
 
 
 def _frame_cells(frame: Any) -> Any:
-    """Columns of different types are taken apart, as a common type could round some of them."""
-    if frame.ndim != 2 or frame.dtypes.nunique() < 2:
-        return frame.to_numpy()
+    """Columns are taken apart where a common type could round or widen some of them."""
+    cells = frame.to_numpy()
+    if frame.ndim != 2 or all(dtype == cells.dtype for dtype in frame.dtypes) or not cells.size:
+        return cells
     return list(zip(*(column.to_numpy() for _, column in frame.items()), strict=True))
 
 

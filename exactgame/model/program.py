@@ -40,7 +40,7 @@ class Constraint(_Constraint):
 
 
 @dataclass(frozen=True, repr=False)
-class LinearProgram:
+class LinearProgram(Presentable):
     """Minimise, or maximise, `objective · x + constant`. There is one bound for each variable."""
 
     objective: tuple[Rational, ...]

@@ -71,7 +71,8 @@ def exact_rational(value: Any, floats: Floats = "simplest") -> Rational:
         return ratio(*float_ratio(float(value) if isinstance(value, Float) else value, floats))
     if isinstance(value, fmpz) or type(value).__name__ == "bool":  # numpy's is no Integral.
         return ratio(int(value))
-    shown = "a blank" if value is None else f"a {type(value).__name__}"
+    kind = type(value).__name__
+    shown = "a blank" if kind in ("NoneType", "NAType") else f"a value of type {kind}"
     raise InputError(f"{shown} is not a number. Give a number such as 3, -0.5 or '2/3'.")
 
 

@@ -48,3 +48,10 @@ def test_leading_bits_never_rule_out_a_best_reply(seed):
     row = eg.solve(game).row
     earned = gains(game, row)
     assert best_replies(game, row) == [j for j, gain in enumerate(earned) if gain == min(earned)]
+
+
+@pytest.mark.parametrize("row", [[0] * 20, [1, -(2**70)] * 10])
+def test_best_replies_to_weights_that_are_no_strategy(row):
+    game, row = eg.Game(families.make("dense", 20, 1)), list(map(Rational, row))
+    earned = gains(game, row)
+    assert best_replies(game, row) == [j for j, gain in enumerate(earned) if gain == min(earned)]

@@ -123,3 +123,10 @@ def test_labels_must_fit():
 )
 def test_decimals(value, digits, text):
     assert decimal_text(value, digits) == text
+
+
+def test_a_frame_of_nullable_narrow_floats_is_not_widened():
+    frame = pd.DataFrame({"a": [0.1], "b": [0.7]}, dtype="Float32")
+    assert eg.Game(frame).matrix == ((Rational(1, 10), Rational(7, 10)),)
+    with pytest.raises(eg.InputError, match="row 2, column 1: a blank"):
+        eg.Game(pd.DataFrame({"a": [1, pd.NA]}, dtype=object))
