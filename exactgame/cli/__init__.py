@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -33,12 +34,26 @@ COMMANDS = (
 
 # A value that starts with a minus sign and is no option: -3, -1/2, "-k 2; 3 1".
 _NEGATIVE_VALUE = re.compile(r"-([\d.(\\]|[^-].*[\s;,])")
+_GAME = re.compile(r"^(?!-\S).*[\s;,./]")  # A matrix or a file, where a command should be.
 
 
-def _about() -> None:
-    """Solve zero-sum matrix games exactly, and show the working.
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
 
-    Payoffs are the row player's, who maximises. Try: exactgame solve "2 1 -1; -3 -2 2"
+        print(f"exactgame {version('exactgame')}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Solve zero-sum matrix games exactly, and show the working. Payoffs are the row player's,
+    who maximises. Try:
+
+    exactgame solve "2 1 -1; -3 -2 2"
     """
 
 
@@ -61,12 +76,17 @@ def main(words: Sequence[str]) -> None:
     )
     app.callback()(_about)
     for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
-        app.command(name)(with_groups_expanded(import_module(f"exactgame.cli.{name}").run))
+        run = import_module(f"exactgame.cli.{name}").run
+        summary = " ".join((run.__doc__ or "").split("\n\n")[0].split())
+        settings = {"allow_extra_args": True}  # `with_groups_expanded` refuses them, with a remedy.
+        app.command(name, short_help=summary, context_settings=settings)(with_groups_expanded(run))
     sys.exit(_run(app, [f" {word}" if _NEGATIVE_VALUE.match(word) else word for word in words]))
 
 
 def _run(app: typer.Typer, words: list[str]) -> int:
     try:
+        if words and _GAME.search(words[0]):
+            raise InputError("Name a command before the game, as in: exactgame solve GAME")
         with shown_progress(), files.together():
             try:
                 app(words, "exactgame")

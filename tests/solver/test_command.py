@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from flint import fmpq
@@ -116,3 +117,32 @@ def test_start_up_loads_only_what_it_needs(arguments, spared):
     loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "typer" in loaded
     assert not loaded & spared
+
+
+def test_the_main_help_is_whole(cli):
+    shown = cli("--help").out
+    assert 'exactgame solve "2 1 -1; -3 -2 2"' in shown
+    assert "..." not in shown.split("Commands:")[1]
+    assert said(cli("--version")) == f"exactgame {version('exactgame')}"
+
+
+def test_help_lists_own_options_then_shared_groups(cli):
+    shown = cli("solve", "--help").out
+    places = [shown.index(option) for option in ("--even", "--assume", "--separator", "--json")]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        (["solve", "1", "-2"], "Put quotes round"),
+        (["game.csv"], "exactgame solve GAME"),
+        (["-1 2; 3 4"], "exactgame solve GAME"),
+        (["slove", GAME], "'solve'"),
+        (["solve", GAME, "--al"], "--all"),
+    ],
+)
+def test_a_slip_in_the_command_gets_a_remedy(cli, arguments, remedy):
+    run = cli(*arguments)
+    assert (run.status, run.out) == (2, "")
+    assert remedy in run.err
