@@ -55,6 +55,11 @@ def line(*parts: Inline | Line) -> Line:
     return tuple(p for part in parts for p in (part if isinstance(part, tuple) else (part,)))
 
 
+def separated(between: str, parts: Iterable[Inline | Line]) -> Line:
+    """As `str.join`, for runs of words and formulas."""
+    return line(*[piece for part in parts for piece in (between, part)][1:])
+
+
 @dataclass(frozen=True, init=False)
 class Paragraph:
     content: Line

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from sympy import Basic, Expr, Rational, S, Symbol
@@ -171,7 +172,7 @@ def _split_name(name: str) -> tuple[str, str]:
     return (found[1], found[2] or found[3]) if found else (name, "")
 
 
-def _place_in_a_sum(term: Expr) -> tuple[int, list[tuple[str, int, str, int]]]:
+def _place_in_a_sum(term: Expr) -> tuple[int, tuple[tuple[str, int, str, int], ...]]:
     """Highest degree first, and p2 before p10."""
     powers = [
         (*_split_name(base.name), int(power))
@@ -179,7 +180,19 @@ def _place_in_a_sum(term: Expr) -> tuple[int, list[tuple[str, int, str, int]]]:
         if isinstance(base, Symbol) and S(power).is_Integer
     ]
     letters = sorted((name, len(index), index, -power) for name, index, power in powers)
-    return -sum(power for *_, power in powers), letters
+    return -sum(power for *_, power in powers), tuple(letters)
+
+
+@lru_cache(256)  # Denominators recur.
+def _sum(total: Expr) -> Row:
+    places = {term: _place_in_a_sum(term) for term in total.args}
+    is_tied = len(set(places.values())) < len(places)
+    unsorted = total.as_ordered_terms() if is_tied else total.args  # sympy's own order is slow.
+    terms = [_SHAPER._print(term) for term in sorted(unsorted, key=places.__getitem__)]
+    if sum(term[0] != NEGATIVE for term in terms) == 1:
+        terms.sort(key=lambda term: term[0] == NEGATIVE)  # 2 − 3p, rather than −3p + 2.
+    signed = ((MINUS, *t[1:]) if t[0] == NEGATIVE else (PLUS, *t) for t in terms[1:])
+    return (*terms[0], *(piece for term in signed for piece in term))
 
 
 class _Shaper(Printer):
@@ -227,11 +240,7 @@ class _Shaper(Printer):
         return Atom("letter" if is_letter and name.isalpha() else "word", name)
 
     def _print_Add(self, total: Expr) -> Row:
-        terms = [self._print(t) for t in sorted(total.as_ordered_terms(), key=_place_in_a_sum)]
-        if sum(term[0] != NEGATIVE for term in terms) == 1:
-            terms.sort(key=lambda term: term[0] == NEGATIVE)  # 2 − 3p, rather than −3p + 2.
-        signed = ((MINUS, *t[1:]) if t[0] == NEGATIVE else (PLUS, *t) for t in terms[1:])
-        return (*terms[0], *(piece for term in signed for piece in term))
+        return _sum(total)
 
     def _print_Mul(self, product: Expr) -> Row:
         factors = product.as_ordered_factors()

@@ -1,6 +1,6 @@
 """Marks for a linear programme and its tableaux."""
 
-from exactgame.document import Line, Lines, Math, Paragraph, line
+from exactgame.document import Line, Lines, Math, Paragraph, line, separated
 from exactgame.exam.scheme.examiner import Examiner, Marks, every
 from exactgame.exam.scheme.table import Credit
 from exactgame.methods import layout, steps
@@ -85,8 +85,7 @@ def iteration(step: steps.Iteration, by: Examiner) -> Marks:
         tied = [tableaux.place_of(programme, step.pivot, *place) for place in step.alternatives]
         note = line("Their pivot indicated, and chosen by the least ratio.")
         if tied:
-            others = [part for place in tied for part in ("; or ", place)][1:]
-            note += line(" Also accept ", *others, ".")
+            note += line(" Also accept ", separated("; or ", tied), ".")
         yield by.mark("method", "1.1a", tableaux.pivot_chosen(programme, step.pivot), guidance=note)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from exactgame.document import Line, Math, line
+from exactgame.document import Line, Math, line, separated
 from exactgame.exam.scheme import ending, mixing, opening, programme
 from exactgame.exam.scheme.examiner import Examiner, Marks, spelt
 from exactgame.exam.scheme.table import MarkScheme, SchemeLine, SchemePart
@@ -93,8 +93,7 @@ def _question(part: Part, by: Examiner) -> Line:
             return line("For ", whom, ", determine whether any strategy dominates another.")
         case "column-matrix":
             return line(f"Write down the pay-off matrix for {cast.who('column')}.")
-    sentences = [*_preparation(part, by), *_solution_asked(part, whom, by)]
-    return line(*[piece for sentence in sentences for piece in (" ", sentence)][1:])
+    return separated(" ", [*_preparation(part, by), *_solution_asked(part, whom, by)])
 
 
 def _preparation(part: Part, by: Examiner) -> Iterator[Line]:

@@ -2,7 +2,19 @@
 
 from sympy import Expr, Rational, S, Symbol
 
-from exactgame.document import Axis, Block, Curve, Dot, Figure, Line, Lines, Math, Paragraph, line
+from exactgame.document import (
+    Axis,
+    Block,
+    Curve,
+    Dot,
+    Figure,
+    Line,
+    Lines,
+    Math,
+    Paragraph,
+    line,
+    separated,
+)
 from exactgame.methods import steps
 from exactgame.methods.view import opponent
 from exactgame.reports.working.cast import Cast
@@ -176,7 +188,7 @@ def support(step: steps.Support, cast: Cast) -> list[Block]:
         spare = cast.names(player, step.spare)
         sentences.append(line(f"{enough} enough, so {who} can do without ", spare, "."))
     sentences.append(line("That leaves ", cast.names(player, step.kept), "."))
-    return [Paragraph(*[part for sentence in sentences for part in (" ", sentence)][1:])]
+    return [Paragraph(separated(" ", sentences))]
 
 
 def _lines_for(step: steps.Gains, replies: tuple[int, ...], cast: Cast) -> Line:

@@ -1,6 +1,6 @@
 """Words for the first steps: playing safe, best replies and dominance."""
 
-from exactgame.document import Block, Cell, Line, Lines, Math, Paragraph, Table, line
+from exactgame.document import Block, Cell, Line, Lines, Math, Paragraph, Table, line, separated
 from exactgame.methods import steps
 from exactgame.methods.view import opponent
 from exactgame.reports.phrases import listed
@@ -56,13 +56,9 @@ def safe_strategies(step: steps.SafeStrategies, cast: Cast) -> list[Block]:
     for player in step.players:
         safe = step.safe.rows if player == "row" else step.safe.columns
         verb = "strategy is" if len(safe) == 1 else "strategies are"
-        sentences += [
-            f"{cast.who(player)}'s play-safe {verb} ",
-            *cast.names(player, safe),
-            ".",
-            " ",
-        ]
-    return [Paragraph(*sentences[:-1])]
+        lead = f"{cast.who(player)}'s play-safe {verb} "
+        sentences.append(line(lead, cast.names(player, safe), "."))
+    return [Paragraph(separated(" ", sentences))]
 
 
 def stability(step: steps.Stability, cast: Cast) -> list[Block]:
@@ -131,8 +127,8 @@ def dominated(step: steps.Dominated, cast: Cast) -> list[Block]:
             f"Compare {removed} with ",
             by,
             f"{preference}: ",
-            *[part for math in shown for part in (math, ", ")],
-            "so ",
+            separated(", ", shown),
+            ", so ",
             by,
             f" dominates {removed}",
             " (the two are identical, and one is enough)." if identical else ".",
