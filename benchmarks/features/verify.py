@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -77,14 +78,36 @@ def one_size(size, folder):
     )
 
 
+def many_optima():
+    """Each strategy is there twice, and the answer is an optimum other than ours."""
+    half = fresh(200)
+    matrix, solution = [row + row for row in half + half], eg.solve(half)
+    answer = {
+        player: [float(chance) * share for share in (0.3, 0.7) for chance in mix]
+        for player, mix in (("row", solution.row), ("column", solution.column))
+    }
+
+    def verify():
+        if not (found := eg.verify(matrix, answer)):
+            raise AssertionError(found)
+
+    solving = best_time(lambda: eg.solve(matrix))
+    yield Measurement(
+        "verify, 400×400 with many optima", best_time(verify), "solve", solving, 1 / 1.5
+    )
+
+
 def batches():
     for count in (200, 2000):
         games = [fresh(10) for _ in range(count)]
         alone = best_time(lambda games=games: eg.solve_many(games, progress=False), patience=0.5)
         yield Measurement(f"solve_many, {count:,} games of 10×10", alone)
-    with ProcessPoolExecutor(2) as pool:
-        shared = best_time(lambda: eg.solve_many(games, pool, progress=False), patience=0.5)
-    yield Measurement("solve_many on two processes, 2,000 games", shared, "one process", alone)
+    for count, size in ((2000, 10), (200, 60)):
+        solve = partial(eg.solve_many, [fresh(size) for _ in range(count)], progress=False)
+        with ProcessPoolExecutor(2) as pool:
+            shared = best_time(partial(solve, pool), patience=0.5)
+        work = f"solve_many on two processes, {count:,} games of {size}×{size}"
+        yield Measurement(work, shared, "one process", best_time(solve, patience=0.5))
 
 
 def audits():
@@ -99,5 +122,6 @@ def measurements():
         yield from netlib(Path(name))
         for size in (40, 400):
             yield from one_size(size, Path(name))
+    yield from many_optima()
     yield from batches()
     yield from audits()

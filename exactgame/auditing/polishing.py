@@ -7,10 +7,9 @@ exact takes one square system, where the nearest of all the optima takes a linea
 from collections.abc import Iterator
 
 import numpy as np
-from sympy import S
+from sympy import Integer
 
 from exactgame.model import Game, Mix
-from exactgame.scalars.convert import shares
 from exactgame.simplex.lifting import Array, lift
 from exactgame.simplex.threads import one_blas_thread
 
@@ -21,7 +20,7 @@ _UNIT = 2**40
 
 
 def polished(game: Game, row: Mix) -> Iterator[Mix]:
-    """Guesses at an optimal row strategy beside `row`. The caller must prove them."""
+    """Guesses at an optimal row strategy beside `row`, as whole weights. None is yet proved."""
     cells = game.payoffs.array
     if cells.dtype == object or any(abs(chance.p) > 2 * chance.q for chance in row):
         return
@@ -34,9 +33,9 @@ def polished(game: Game, row: Mix) -> Iterator[Mix]:
         tied = lines[:, gains <= gains.min() + noise * lines.max()]
         with one_blas_thread, np.errstate(all="ignore"):
             weights = _balanced((tied - tied[:, :1]).T, chances[played])
-        if weights and min(weights) > 0:
-            mix = dict(zip(played.tolist(), shares(weights), strict=True))
-            yield tuple(mix.get(i, S.Zero) for i in range(len(row)))
+        if weights:
+            weight_of = dict(zip(played.tolist(), weights, strict=True))
+            yield tuple(Integer(weight_of.get(i, 0)) for i in range(len(row)))
 
 
 def _balanced(equations: Array, chances: Array) -> list[int] | None:

@@ -146,9 +146,13 @@ class StrategyCheck:
             return False
         from exactgame.auditing.polishing import polished
 
-        guesses = polished(game.seen_by(self.player), self.given)
-        near = (mix for mix in guesses if _is_within(self.tolerance, self.given, mix))
-        return any(replace(self, given=mix)._is_optimal for mix in near)
+        for weights in polished(game.seen_by(self.player), self.given):
+            guess = replace(self, given=weights)
+            if guess.negatives or not guess.total:
+                continue
+            if _is_within(self.tolerance, self.given, weights, guess.total.p) and guess.loss == 0:
+                return True
+        return False
 
     @property
     def _compared(self) -> list[tuple[int, Rational, Rational, Rational]]:
@@ -177,7 +181,7 @@ def _sum(numbers: Sequence[Rational]) -> Rational:
     return ratio(sum([to_fmpq(number) for number in numbers if number.p], fmpq()))
 
 
-def _is_within(gap: Rational, one: Mix, other: Mix) -> bool:
-    """By cross-multiplying, which spares reducing hundreds of long fractions."""
-    pairs = zip(one, other, strict=True)
-    return all(abs(a.p * b.q - b.p * a.q) * gap.q <= gap.p * a.q * b.q for a, b in pairs)
+def _is_within(gap: Rational, one: Mix, other: Mix, total: int = 1) -> bool:
+    """Of `other` / `total`. Cross-multiplying spares reducing hundreds of long fractions."""
+    pairs = ((a, b.p, b.q * total) for a, b in zip(one, other, strict=True))
+    return all(abs(a.p * q - p * a.q) * gap.q <= gap.p * a.q * q for a, p, q in pairs)
