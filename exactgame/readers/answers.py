@@ -70,7 +70,7 @@ def _part(cell: str) -> str | None:
 
 
 def _from_table(rows: list[list[str]], names: Mapping[str, Sequence[str]]) -> dict[str, Any]:
-    lines, labels = _lines(rows)
+    lines, labels = _lines(rows, {*names["row"], *names["column"]})
     entries: dict[str, list[list[str]]] = {}
     for word, *cells in lines:
         if (part := _part(word)) is None:
@@ -85,7 +85,7 @@ def _from_table(rows: list[list[str]], names: Mapping[str, Sequence[str]]) -> di
     }
 
 
-def _lines(rows: list[list[str]]) -> tuple[list[list[str]], list[str]]:
+def _lines(rows: list[list[str]], names: set[str]) -> tuple[list[list[str]], list[str]]:
     """Lines that each start with a part's word, and any labels that stood beside their cells."""
     start = next((k for k, row in enumerate(rows) if any(map(_part, row))), None)
     if start is None:
@@ -94,6 +94,8 @@ def _lines(rows: list[list[str]]) -> tuple[list[list[str]], list[str]]:
         if len(rows) not in (0, 2) and not with_value:
             raise InputError(f"it is not clear whose numbers these are. {_LAYOUTS}")
         return [[part, *row] for part, row in zip(_PARTS, rows, strict=False)], []
+    # A misspelt part must not pass for a title or a heading.
+    start = next((k for k in range(start) if _is_data(rows[k], names)), start)
     heading, *below = rows[start:]
     if any(map(_has_number, heading[1:])) or any(_part(cell) for row in below for cell in row):
         lines = [list(dropwhile(lambda cell: not cell, row)) for row in rows[start:]]
@@ -102,6 +104,14 @@ def _lines(rows: list[list[str]]) -> tuple[list[list[str]], list[str]]:
     # A column of remarks is passed over; one of numbers may have a misspelt heading.
     others = [line for line in others if _part(line[0]) or any(map(_has_number, line[1:]))]
     return ([first, *others], []) if _part(first[0]) else (others, first[1:])
+
+
+def _is_data(row: list[str], names: set[str]) -> bool:
+    """Whether numbers follow the first cell, and are neither labels nor positions."""
+    cells = list(filter(None, row[1:]))
+    positions = ([str(first + k) for k in range(len(cells))] for first in (0, 1))
+    are_positions = cells in positions and (len(cells) > 2 or not row[0])
+    return all(map(_has_number, cells)) and not (set(cells) <= names or are_positions)
 
 
 def _has_number(cell: str) -> bool:

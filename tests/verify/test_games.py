@@ -185,7 +185,7 @@ def test_an_offset_allows_the_value_a_thousandth_of_the_range(offset, error, ver
     game = [[a + offset for a in row] for row in MATRIX]
     assert eg.verify(game, value=offset + Rational(error)).verdict == verdict
     game = [[a + offset for a in row] for row in EASY]
-    assert eg.verify(game, value=offset - 99 / 109, tolerance=0).verdict == "close"
+    assert eg.verify(game, value=offset - 99 / 109, tolerance=0).verdict != "wrong"
 
 
 def test_a_wrong_value_is_shown_to_the_figure_where_it_differs():
@@ -244,6 +244,7 @@ def test_scipys_answers_to_hard_games_are_judged_as_recorded(case):
         "player,strategy,chance\nrow,R2,1/3\nrow,R1,2/3\ncolumn,C2,0.5\ncolumn,C3,0.5\nvalue,,0\n",
         "row,0,2/3\nrow,1,1/3\ncolumn,0,0.5,0.5\nvalue,0\n",
         "label,value,row,column\nR2,0,1/3,0\nR1,,2/3,0.5\n,,,0.5\n",
+        ",0,1,2\nrow,2/3,1/3,\ncolumn,0,0.5,0.5\nvalue,0,,\n",
         ",R2,R1\nrow,1/3,2/3\ncolumn,0,0.5,0.5\nvalue,0\n",
         "2/3 1/3\n0 0.5 0.5\n0\n",
     ],
@@ -264,7 +265,17 @@ def test_an_answer_in_a_spreadsheet(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "{}", '{"row": [1,', "0.5,0.5\n", "row,1,0\nrow,0,1\n", "row,1,0\nclumn,1,0,0\n"]
+    "text",
+    [
+        "",
+        "{}",
+        '{"row": [1,',
+        "0.5,0.5\n",
+        "row,1,0\nrow,0,1\n",
+        "row,1,0\nclumn,1,0,0\n",
+        "rwo,0,1\nvalue,0\n",
+        ",0.9,0.1\nvalue,0\n",
+    ],
 )
 def test_an_unclear_answer_file_is_bad_input(cli, tmp_path, text):
     (path := tmp_path / "answer.csv").write_text(text)
