@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sympy import Rational
+from sympy import Rational, S
 
-from exactgame.document import Block, Document, Heading, Math, Paragraph, Table, Text, line
-from exactgame.model import LinearProgram, LinearSolution
+from exactgame.document import Block, Document, Heading, Line, Math, Paragraph, Table, Text, line
+from exactgame.model import LinearProgram, LinearSolution, Range
 from exactgame.reports.phrases import counted, with_decimal
 from exactgame.scalars import decimal_text
 
 DIGITS = 10
+_MOST_TERMS = 8
 
 
 def describe(result: LinearSolution | LinearProgram, digits: int = DIGITS) -> Document:
     if isinstance(result, LinearProgram):
-        return Document("Linear program", (_summary(result),))
+        return Document("Linear program", (_summary(result), _model(result)))
     return Document("Linear program", (_summary(result.program), *_answer(result, digits)))
 
 
@@ -47,6 +48,42 @@ def _summary(program: LinearProgram) -> Paragraph:
         f"{counted(len(program.bounds), 'variable')}, subject to "
         f"{counted(len(program.constraints), 'constraint')}."
     )
+
+
+def _model(program: LinearProgram) -> Table:
+    """The objective, the constraints, and the bounds of each variable."""
+    names = program.variables
+    objective = _sum(list(enumerate(program.objective)), names, program.constant)
+    rows = [("Objective", objective)]
+    for k, (terms, limits, name) in enumerate(program.constraints, 1):
+        rows.append((name or f"Constraint {k}", _limited(_sum(terms, names), limits)))
+    for name, limits in zip(names, program.bounds, strict=True):
+        rows.append(("Bound", _limited(line(name), limits)))
+    return Table.of(["Part", "Formula"], rows, row_headings=True, widths=(1, 4))
+
+
+def _sum(
+    terms: Sequence[tuple[int, Rational]], names: Sequence[str], constant: Rational = S.Zero
+) -> Line:
+    """Names are the user's text, so they stand between the formulas."""
+    named = [(a, names[j]) for j, a in terms if a] + [(constant, "")] * bool(constant)
+    parts: list[Line] = []
+    for a, name in named[:_MOST_TERMS]:
+        sign = (" − " if a < 0 else " + ") if parts else "−" * bool(a < 0)
+        size = () if name and abs(a) == 1 else line(Math(abs(a)), " " * bool(name))
+        parts.append(line(sign, size, name))
+    if len(named) > _MOST_TERMS:
+        parts.append(line(f" + … ({len(named) - _MOST_TERMS:,} more)"))
+    return line(*parts) or line(Math(0))
+
+
+def _limited(quantity: Line, limits: Range) -> Line:
+    low, high = limits
+    if low is None:
+        return line(quantity, " is free") if high is None else line(quantity, " ≤ ", Math(high))
+    if high is None or high == low:
+        return line(quantity, " ≥ " if high is None else " = ", Math(low))
+    return line(Math(low), " ≤ ", quantity, " ≤ ", Math(high))
 
 
 def _answer(solution: LinearSolution, digits: int) -> Iterator[Block]:
