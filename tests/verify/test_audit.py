@@ -86,7 +86,7 @@ def test_the_command_line(cli, tmp_path, monkeypatch):
         assert cli("audit", *bad)[:2] == (2, "")
 
 
-def test_the_worked_example_is_fair_to_scipy(cli):
+def test_a_solver_may_be_named_by_its_file(cli):
     solvers = ROOT / "worked_examples" / "audit" / "solvers.py"
     chosen = ["--family", "ordinary", "--family", "degenerate", "--family", "scale"]
     out = cli("audit", f"{solvers}:scipy_highs", *chosen, "--count", 6, "--json").out
