@@ -5,6 +5,7 @@ The least and the greatest share answer it for every lift, and their proofs are 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from sympy import Rational, S
@@ -90,6 +91,13 @@ class Acceptable:
         _confirm(certificate_fault(*question, *certificate))
         return Answer(certificate=certificate)
 
+    @cached_property
+    def _program(self) -> LinearProgram:
+        height = self.best.game.shape[0]
+        earns = [Constraint(terms, Range(self.threshold)) for terms in column_terms(self.best.game)]
+        constraints, bounds = (*earns, sums_to_one(height)), (Range(S.Zero),) * height
+        return LinearProgram((S.Zero,) * height, constraints, bounds, maximise=True)
+
     def _rule_out_unplayed(self, groups: Sequence[Rows]) -> None:
         """No optimal strategy uses a row that falls short against an optimal reply."""
         game, value = self.best.game, self.best.value
@@ -113,9 +121,8 @@ class Acceptable:
                 unsettled.append(rows)
         if not unsettled:
             return
-        program = _earning(self.best.game, self.threshold)
         objectives = [Condition(rows, sign, S.Zero, False).weights(height) for rows in unsettled]
-        solutions = zip(unsettled, solve_objectives(program, objectives), strict=True)
+        solutions = zip(unsettled, solve_objectives(self._program, objectives), strict=True)
         for done, (rows, found) in enumerate(solutions, 1):
             if found.objective is None or found.x is None or found.duals is None:
                 raise CertificationError("no strategy earns a threshold below the value")
@@ -133,13 +140,6 @@ def column_terms(game: Game) -> list[tuple[tuple[int, Rational], ...]]:
 
 def sums_to_one(strategies: int) -> Constraint:
     return Constraint(tuple((i, S.One) for i in range(strategies)), Range(S.One, S.One))
-
-
-def _earning(game: Game, threshold: Rational) -> LinearProgram:
-    height = game.shape[0]
-    earns = [Constraint(terms, Range(threshold)) for terms in column_terms(game)]
-    constraints = (*earns, sums_to_one(height))
-    return LinearProgram((S.Zero,) * height, constraints, (Range(S.Zero),) * height, maximise=True)
 
 
 def _confirm(fault: str | None) -> None:

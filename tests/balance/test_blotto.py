@@ -9,7 +9,7 @@ from sympy import Rational, S, sign
 
 import exactgame as eg
 from benchmarks.features.balance import flow_program
-from exactgame.balancing.blotto import continuous, whole
+from exactgame.balancing.blotto import continuous, flow, whole
 from exactgame.balancing.blotto.battle import Battle, Field
 from exactgame.simplex import solve_program
 
@@ -21,6 +21,7 @@ RULES = st.sampled_from(
         {"fields": 3, "scoring": "capture"},
         {"fields": 2, "scoring": "capture", "bonus": "1/2"},
         {"weights": "1 2 1"},
+        {"weights": "1e30 1 1e-30"},
         {"weights": "1 1/2 1", "head_starts": "1 0 -1/2"},
     ]
 )
@@ -46,6 +47,30 @@ def test_paths_give_the_value_of_the_enumerated_matrix(a, b, rules):
 @pytest.mark.parametrize(("a", "b", "fields"), [(6, 5, 3), (5, 7, 4)])
 def test_paths_give_the_optimum_of_the_flow_program(a, b, fields):
     assert eg.blotto(a, b, fields).value == solve_program(flow_program(a, b, fields)).objective
+
+
+@pytest.mark.parametrize("guided", [True, False])
+def test_a_weighted_battle_agrees_with_its_matrix_with_or_without_floats(guided, monkeypatch):
+    monkeypatch.setattr(flow, "SPARE_PATHS", 5)
+    if not guided:
+        monkeypatch.setattr(flow, "STEADINESS", ())
+    matrix = [
+        [
+            sum(w * ((p > q) - (p < q)) for w, p, q in zip((2, 3, 4), x, y, strict=True))
+            for y in splits(13, 3)
+        ]
+        for x in splits(15, 3)
+    ]
+    assert eg.blotto(15, 13, weights="2 3 4").value == eg.solve(matrix).value
+
+
+def test_published_values():
+    """Ferguson's capture game (Game Theory, Part II), and Sion and Wolfe's game (1957), less 1."""
+    capture = eg.blotto(4, 3, scoring="capture")
+    assert capture.value == Rational(14, 9)
+    assert capture.row == (((4, 0), Rational(8, 9)), ((2, 2), Rational(1, 9)))
+    gap = eg.blotto(1, 1, continuous=True, head_starts="0 1/2")
+    assert (gap.value, gap.lower + 1, gap.upper + 1) == (None, Rational(1, 3), Rational(3, 7))
 
 
 def test_both_plans_hold_when_dealt_at_random():
@@ -176,6 +201,7 @@ def test_capture_with_a_bonus_gives_bounds_and_never_a_guess():
         ({"a": 0}, "more than 0"),
         ({"a": "5/2"}, "--continuous"),
         ({"a": 10**9}, "limit is 200"),
+        ({"a": 81, "case": "utilization"}, "limit is 80"),
         ({"fields": 10**9}, "limit is 50"),
         ({"a": 30, "b": 25, "fields": 6, "aspects": {"x": ["5-5-5-5-5-5"]}}, "every allocation"),
         ({"aspects": {"x": ["3-1"]}}, "Did you mean"),

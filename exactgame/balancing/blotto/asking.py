@@ -13,9 +13,8 @@ from exactgame.balancing.aspects import (
     positive,
     whole_number,
 )
-from exactgame.balancing.blotto.battle import Battle, Field, Scoring
+from exactgame.balancing.blotto.battle import Battle, Field, Scoring, refuse_too_many
 from exactgame.balancing.blotto.cases import Case
-from exactgame.balancing.blotto.flow import refuse_too_many
 from exactgame.balancing.blotto.study import Question
 from exactgame.errors import InputError, located
 

@@ -7,8 +7,9 @@ from itertools import accumulate, pairwise
 from sympy import Rational, S, ceiling, floor
 
 from exactgame import games, progress
-from exactgame.balancing.blotto.battle import Battle, Bounds, Field, Plan
-from exactgame.balancing.blotto.flow import Contest, Subgame, plan, refuse_too_many
+from exactgame.balancing.blotto.battle import Battle, Bounds, Field, Plan, refuse_too_many
+from exactgame.balancing.blotto.contest import Contest
+from exactgame.balancing.blotto.flow import Subgame, plan
 from exactgame.model import Game
 from exactgame.scalars import to_fmpq
 

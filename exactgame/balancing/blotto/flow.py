@@ -1,111 +1,26 @@
-"""Whole troops, by the flow program of Behnezhad and others (2017), solved path by path.
+"""Whole troops: a strategy is a unit flow through the nodes (fields done, troops used).
 
-A strategy is a unit flow through the nodes (fields done, troops used), and a path is an
-allocation. The program has thousands of arcs, but an optimal flow needs few paths. So we solve
-the game on the paths met so far, and add those that the node potentials show to be better, until
-there are none. The potentials then prove the answer against every allocation.
+A path is an allocation. The flow program has thousands of arcs, but an optimal flow needs few
+paths. So we solve the game on the paths met so far, and add those that the node potentials show
+to be better, until there are none. The potentials then prove the answer against every allocation.
 """
-
-from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from operator import add
+from collections.abc import Iterable, Sequence
 
-from flint import fmpz_mat
+import numpy as np
 from sympy import Rational, S
 
 from exactgame import games, progress
-from exactgame.balancing.blotto.battle import Field, Plan, allocation_label
+from exactgame.balancing.blotto.battle import Plan, allocation_label
+from exactgame.balancing.blotto.contest import Array, Contest, Path
 from exactgame.check.balance import best_total
-from exactgame.errors import CertificationError, InputError
+from exactgame.errors import CertificationError
 from exactgame.model import Game, Matrix, Mix, Solution
 
-MANY_PATHS = 600
-# The most troops a side, and the most for that number times the kinds of field.
-MAX_TROOPS, MAX_LOAD = 200, 450
-
-Path = tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Contest:
-    """`tables[g][k][l] / scale` is the payoff of k troops against l on a field in `groups[g]`.
-
-    `endings` has the totals that the player may spend, and `their_endings` the opponent's, each
-    with what it adds to that side's payoff. Fields in a group are alike, so some optimal strategy
-    treats them alike: one path stands for all of its reorderings within the groups.
-    """
-
-    groups: tuple[tuple[int, ...], ...]
-    tables: tuple[Sequence[Sequence[int]], ...]
-    endings: Mapping[int, int]
-    their_endings: Mapping[int, int]
-    scale: int
-
-    @classmethod
-    def of(
-        cls,
-        fields: Sequence[Field],
-        payoff: Callable[[Field, int, int], Rational],
-        endings: Mapping[int, Rational],
-        their_totals: Iterable[int],
-    ) -> Contest:
-        kinds, theirs = list(dict.fromkeys(fields)), dict.fromkeys(their_totals, 0)
-        own_troops, their_troops = range(max(endings) + 1), range(max(theirs) + 1)
-        tables = [[[payoff(f, x, y) for y in their_troops] for x in own_troops] for f in kinds]
-        rows = [*(row for table in tables for row in table), list(endings.values())]
-        scale = math.lcm(*{number.q for row in rows for number in row})
-
-        def whole(number: Rational) -> int:
-            return int(number.p * (scale // number.q))
-
-        return cls(
-            tuple(tuple(i for i, field in enumerate(fields) if field == kind) for kind in kinds),
-            tuple([list(map(whole, row)) for row in table] for table in tables),
-            {total: whole(score) for total, score in endings.items()},
-            theirs,
-            scale,
-        )
-
-    @cached_property
-    def swapped(self) -> Contest:
-        tables = tuple([[-s for s in line] for line in zip(*t, strict=True)] for t in self.tables)
-        return Contest(self.groups, tables, self.their_endings, self.endings, self.scale)
-
-    @property
-    def unit(self) -> int:
-        """A multiple of every group's size, which makes averages over a group whole."""
-        return math.lcm(*map(len, self.groups))
-
-    def sorted_within_groups(self, path: Sequence[int]) -> Path:
-        placed: dict[int, int] = {}
-        for group in self.groups:
-            placed |= zip(group, sorted((path[i] for i in group), reverse=True), strict=True)
-        return tuple(placed[i] for i in range(len(path)))
-
-    def even_split(self, total: int) -> Path:
-        fields = sum(map(len, self.groups))
-        return tuple((total + i) // fields for i in reversed(range(fields)))
-
-    def loads(self, paths: Sequence[Path]) -> list[fmpz_mat]:
-        """For each group, how many of its fields each path gives 0, 1, 2, … troops."""
-        matrices = []
-        for group in self.groups:
-            counts = fmpz_mat(len(paths), max(self.endings) + 1)
-            for row, path in enumerate(paths):
-                for i in group:
-                    counts[row, path[i]] += 1
-            matrices.append(counts)
-        return matrices
-
-    def scores(self, theirs: Sequence[Path]) -> list[fmpz_mat]:
-        """For each group, what k troops on a field score against each path, times `unit`."""
-        parts = zip(self.groups, self.tables, self.swapped.loads(theirs), strict=True)
-        return [fmpz_mat(t) * load.transpose() * (self.unit // len(g)) for g, t, load in parts]
+SPARE_PATHS, MOST_DROPS = 200, 5
+STEADINESS = (0, 0.6, 0.9)
 
 
 class Subgame:
@@ -120,15 +35,10 @@ class Subgame:
 
     def game(self) -> Game:
         contest = self.contest
-        parts = zip(contest.loads(self.rows), contest.scores(self.columns), strict=True)
-        first, *rest = (load * scores for load, scores in parts)
-        extras = (contest.endings[sum(path)] * contest.unit for path in self.rows)
-        cells = tuple(
-            tuple([int(cell) + extra for cell in row])
-            for row, extra in zip(sum(rest, first).tolist(), extras, strict=True)
-        )
+        endings = {total: score * contest.unit for total, score in contest.endings.items()}
+        cells = contest.totals(contest.scores(self.columns), endings, self.rows)
         labels = map(allocation_label, self.rows), map(allocation_label, self.columns)
-        return Game(Matrix(cells, contest.scale * contest.unit), *labels)
+        return Game(Matrix(Matrix.of(cells).cells, contest.scale * contest.unit), *labels)
 
     def grow(self, strategies: Iterable[Mix], ceilings: Iterable[tuple[Mix, Rational]]) -> bool:
         """Add paths that upset what was found here; False when it holds in the whole game.
@@ -149,28 +59,59 @@ class Subgame:
         ]
         rows.extend(dict.fromkeys(new_rows))
         columns.extend(dict.fromkeys(new_columns))
-        progress.report(f"Comparing {len(rows):,} allocations with {len(columns):,}")
         return bool(new_rows or new_columns)
 
     def solve(self) -> Solution:
-        """Unused paths are dropped to keep the game small: each only twice, so that this ends."""
-        drops: tuple[Counter[Path], ...] = Counter(), Counter()
+        """Floats find most of the paths, and `grow` the rest or the proof that there are none."""
+        ours, theirs = _Scout(self.contest, self.rows), _Scout(self.contest.swapped, self.columns)
         while True:
+            rows, columns = list(self.rows), list(self.columns)
+            progress.report(f"Comparing {len(rows):,} allocations with {len(columns):,}")
             found = games.solve(self.game())
-            if not self.grow([found.row], [(found.column, S.Zero)]):
+            added = ours.add(found.row, columns, found.column)
+            added |= theirs.add(found.column, rows, found.row)
+            if not added and not self.grow([found.row], [(found.column, S.Zero)]):
                 return found
-            sides = zip((self.rows, self.columns), (found.row, found.column), drops, strict=True)
-            for paths, mix, dropped in sides:
-                if len(mix) > MANY_PATHS:
-                    pairs = zip(paths, mix, strict=False)
-                    idle = {path for path, p in pairs if not p and dropped[path] < 2}
-                    dropped.update(idle)
-                    paths[:] = [path for path in paths if path not in idle]
 
 
-def refuse_too_many(troops: Rational, fields: Sequence[Field], unit: str, remedy: str) -> None:
-    if troops > (limit := min(MAX_TROOPS, MAX_LOAD // len(set(fields)))):
-        raise InputError(f"On these fields the limit is {limit} {unit} a side. {remedy}.")
+class _Scout:
+    """Guesses, in floats, which paths one side should add and which it can spare.
+
+    Replies to the latest mix alone zigzag for hundreds of rounds. So it also replies to blends of
+    that mix with the `centre`: the one that has so far held this side lowest, to `bound`.
+    """
+
+    def __init__(self, contest: Contest, paths: list[Path]) -> None:
+        self.contest, self.paths = contest, paths
+        self.endings = {t: e * contest.unit / contest.ceiling for t, e in contest.endings.items()}
+        self.centre: Array | None = None
+        self.bound = math.inf
+        self.drops: Counter[Path] = Counter()
+
+    def add(self, mix: Mix, theirs: Sequence[Path], weights: Mix) -> bool:
+        """Whether any path was found that does better against these weights on `theirs`."""
+        contest, endings = self.contest, self.endings
+        used = {path: w.p / w.q for path, w in zip(theirs, weights, strict=True) if w}
+        latest = (contest.scores(list(used)) / contest.ceiling).astype(float) @ list(used.values())
+        centre = latest if self.centre is None else self.centre
+        known, better = contest.totals(latest, endings, self.paths), []
+        for steadiness in STEADINESS:
+            blend = steadiness * centre + (1 - steadiness) * latest
+            found = contest.longest_paths(blend, endings)
+            if (bound := contest.totals(blend, endings, found).max()) < self.bound:
+                self.centre, self.bound = blend, bound
+            gains = contest.totals(latest, endings, found) - known.max()
+            better += [path for path, gain in zip(found, gains, strict=True) if gain > 1e-10]
+        if better:
+            self._drop([self.paths[k] for k in known.argsort(kind="stable") if not mix[k]])
+            self.paths.extend(dict.fromkeys(better))
+        return bool(better)
+
+    def _drop(self, idle: Sequence[Path]) -> None:
+        """The worst come first. No path goes more than a few times, so that the search ends."""
+        gone = {path for path in idle[:-SPARE_PATHS] if self.drops[path] < MOST_DROPS}
+        self.drops.update(gone)
+        self.paths[:] = [path for path in self.paths if path not in gone]
 
 
 def plan(paths: Sequence[Path], mix: Mix, step: Rational = S.One) -> Plan:
@@ -180,57 +121,19 @@ def plan(paths: Sequence[Path], mix: Mix, step: Rational = S.One) -> Plan:
 
 def _better(
     contest: Contest, known: Sequence[Path], theirs: Sequence[Path], weights: Mix, premium: Rational
-) -> Iterator[Path]:
+) -> list[Path]:
     """Paths that outscore every known one against these weights on the opponent's paths."""
     common = math.lcm(premium.q, *(weight.q for weight in weights))
-    whole = fmpz_mat([[weight.p * (common // weight.q)] for weight in weights if weight])
-    used = [path for path, weight in zip(theirs, weights, strict=True) if weight]
-    if not used:
-        whole, used = fmpz_mat([[0]]), [theirs[0]]
-    by_field = {
-        i: scores
-        for group, table in zip(contest.groups, contest.scores(used), strict=True)
-        for scores in [list(map(int, (table * whole).entries()))]
-        for i in group
-    }
-    fields = [by_field[i] for i in range(len(by_field))]
-    total_weight = int(sum(whole.entries()))
-    endings = {t: score * contest.unit * total_weight for t, score in contest.endings.items()}
+    used = [k for k, weight in enumerate(weights) if weight] or [0]
+    whole = np.array([weights[k].p * (common // weights[k].q) for k in used], object)
+    scores = contest.scores([theirs[k] for k in used]) @ whole
+    endings = {t: score * contest.unit * sum(whole) for t, score in contest.endings.items()}
     endings[max(endings)] += int(premium * common) * contest.unit * contest.scale
-
-    def score(path: Path) -> int:
-        return sum(map(list.__getitem__, fields, path)) + endings[sum(path)]
-
-    record = max(map(score, known))
-    better = {
-        contest.sorted_within_groups(path)
-        for group in contest.groups
-        for path in _longest_paths(fields, endings, group[0])
-        if score(path) > record
-    }
-    if not better and best_total(fields, endings) != record:
-        raise CertificationError("an allocation does better than the search found")
-    yield from sorted(better)
-
-
-def _longest_paths(
-    fields: Sequence[Sequence[int]], endings: Mapping[int, int], first: int
-) -> Iterator[Path]:
-    """For each number of troops on field `first`, the best way to place the rest."""
-    budget = max(endings)
-    others = [i for i in range(len(fields)) if i != first]
-    # Stopping at a total that is not allowed costs more than any placing can make up.
-    barred = min(endings.values()) - 1 - sum(max(field) - min(field) for field in fields)
-    ahead = [endings.get(used, barred) for used in range(budget + 1)]
-    choices: dict[int, list[int]] = {}
-    for i in reversed(others):
-        options = [list(map(add, fields[i], ahead[used:])) for used in range(budget + 1)]
-        ahead = list(map(max, options))
-        choices[i] = list(map(list.index, options, ahead))
-    for used in range(budget + 1):
-        path = [used] * len(fields)
-        for i in others:
-            path[i] = choices[i][used]
-            used += path[i]
-        if used in endings:
-            yield tuple(path)
+    record = contest.totals(scores, endings, known).max()
+    if best_total(scores[contest.kinds].tolist(), endings) == record:
+        return []
+    found = contest.longest_paths(scores, endings)
+    totals = zip(found, contest.totals(scores, endings, found), strict=True)
+    if better := [path for path, total in totals if total > record]:
+        return better
+    raise CertificationError("an allocation does better than the search found")

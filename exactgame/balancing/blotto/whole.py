@@ -2,14 +2,21 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from operator import getitem
 
+import numpy as np
 from sympy import Rational, S
 
 from exactgame.balancing.aspects import Aspect, Behaviour, Lift
-from exactgame.balancing.blotto.battle import Battle, Bounds, allocation_label
+from exactgame.balancing.blotto.battle import (
+    MAX_SPENDING,
+    Battle,
+    Bounds,
+    allocation_label,
+    refuse_too_many,
+)
 from exactgame.balancing.blotto.cases import SPENDING
-from exactgame.balancing.blotto.flow import Contest, Path, Subgame, plan
+from exactgame.balancing.blotto.contest import Contest, Path
+from exactgame.balancing.blotto.flow import Subgame, plan
 from exactgame.balancing.findings import Balance, assess
 from exactgame.errors import InputError
 from exactgame.model import Game, Matrix, Solution
@@ -30,6 +37,8 @@ def spending(
 
     Its share is the flow into one node, so paths are added until every proof holds for them all.
     """
+    troops, remedy = max(battle.a, battle.b), "Use fewer for this case, or --continuous"
+    refuse_too_many(troops, battle.fields, "troops", remedy, MAX_SPENDING)
     paths = Subgame(_contest(battle, reward))
     paths.solve()
     while True:
@@ -67,14 +76,12 @@ def enumerated(battle: Battle, reward: Rational | None = None) -> tuple[Game, li
             f"{MAX_ENUMERATED:,} pairs. Use fewer troops or fields."
         )
     contest = _contest(battle, reward)
-    tables = {i: t for group, t in zip(contest.groups, contest.tables, strict=True) for i in group}
     rows, columns = [x[:n] for x in _allocations(a, places)], list(_allocations(b, n))
-    cells = []
-    for x in rows:
-        scores, extra = [tables[i][troops] for i, troops in enumerate(x)], contest.endings[sum(x)]
-        cells.append(tuple([sum(map(getitem, scores, y), extra) for y in columns]))
+    places_of = zip(contest.kinds, np.array(rows).T, np.array(columns).T, strict=True)
+    extras = np.array([[contest.endings[sum(x)]] for x in rows], contest.tables.dtype)
+    cells = Matrix.of(sum((contest.tables[g][np.ix_(x, y)] for g, x, y in places_of), extras)).cells
     labels = map(allocation_label, rows), map(allocation_label, columns)
-    return Game(Matrix(tuple(cells), contest.scale), *labels), rows
+    return Game(Matrix(cells, contest.scale), *labels), rows
 
 
 def _allocations(troops: int, places: int) -> Iterator[Path]:
