@@ -32,7 +32,7 @@ def random_chart(size):
 
 
 def flow_program(a, b, fields):
-    """The majority game's program as Behnezhad and others (2017) give it.
+    """The majority game's flow program, written out in full.
 
     The variables are the flow on each arc, P(i, k), and the opponent's potentials π(i, r).
     """
@@ -121,16 +121,21 @@ def logs(folder):
         with path.open(newline="") as stream:
             deque(csv.reader(stream), 0)
 
-    for matches, roster in (100_000, 12), (1_000_000, 12), (1_000_000, 39):
+    wins, margins = ["1", "0", "-1"], [f"{random.uniform(-1, 1):.6f}" for _ in range(10**6)]
+    for matches, roster, results in (
+        (100_000, 12, wins),
+        (1_000_000, 12, wins),
+        (1_000_000, 39, wins),
+        (1_000_000, 12, margins),
+    ):
         picks = [f"Fighter {n}" for n in range(roster)]
-        columns = (random.choices(among, k=matches) for among in (picks, picks, ["1", "0", "-1"]))
+        columns = (random.choices(among, k=matches) for among in (picks, picks, results))
         path.write_text(
             "\n".join(["pick_a,pick_b,result", *map(",".join, zip(*columns, strict=True))])
         )
-        work, target = (
-            f"Tests on a log of {matches:,} matches among {roster} picks",
-            1 / 3 if matches >= 10**6 else None,
-        )
+        work = f"Tests on a log of {matches:,} matches among {roster} picks"
+        work += ", with decimal results" * (results is margins)
+        target = 1 / 3 if matches >= 10**6 else None
         ours = best_time(lambda: eg.monitor(path, tests))
         yield Measurement(f"{work}, Python", ours, "csv.reader", best_time(bare_pass), target)
         yield Measurement(f"{work}, command", process_time(EXACTGAME, "balance", path))
@@ -159,6 +164,8 @@ def battles(folder):
         yield Measurement(f"{work}, Python", best_time(partial(eg.blotto, a, b, fields)), **rival)
         command = process_time(EXACTGAME, "blotto", a, b, "--fields", fields)
         yield Measurement(f"{work}, command", command, **rival)
+    weighted = partial(eg.blotto, 75, 70, weights=range(1, 7))
+    yield Measurement("Blotto, 75 v 70 on 6 weighted fields", best_time(weighted))
     yield Measurement("Blotto, 200 v 170 on 6 fields", best_time(lambda: eg.blotto(200, 170, 6)))
 
 

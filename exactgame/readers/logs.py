@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import partial
+from contextlib import suppress
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple, TextIO
 from unicodedata import normalize
@@ -21,6 +21,7 @@ MAX_PICKS = 500
 HEADINGS = ("pick_a", "pick_b", "result")
 
 _CHUNK = 2**21
+_LINES_WORTH_NUMPY = 10_000
 _LINES_ABOVE_HEADER = 20
 _LONGEST_HEADER = 10_000
 _REMEMBERED_RESULTS = 50_000
@@ -39,6 +40,9 @@ class _Header(NamedTuple):
     line: int
     delimiter: str
     names: list[str]
+
+    def rows(self, lines: Iterable[str]) -> Any:
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
 
 
 def is_log(path: FilePath) -> bool:
@@ -68,20 +72,14 @@ def read_log(path: FilePath, limits: Limits | None = None) -> MatchLog:
 
 
 def _feed(tally: "_Tally", stream: TextIO, header: _Header) -> None:
-    """Lines repeat in most logs, so those that are the same are counted, and parsed only once."""
-    parse = partial(csv.reader, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    done = header.line
-    while lines := stream.readlines(_CHUNK):
-        counts = Counter(lines)
-        try:
-            distinct = list(parse(counts)) if 2 * len(counts) <= len(lines) else []
-            if len(distinct) != len(counts):
-                break  # Few lines repeat, or a quoted cell spans lines.
-            tally.add(zip(distinct, counts.values(), strict=True))
-        except (InputError, csv.Error):
-            break  # Reading line by line meets the same fault, and can say where.
-        done += len(lines)
-    rows = parse(chain(lines, stream))
+    """Whole batches go by a quick way while one suits them, and the rest line by line."""
+    done, lines = header.line, stream.readlines(_CHUNK)
+    # After a fault, reading line by line meets it again, and can say where.
+    with suppress(InputError, csv.Error):
+        for add in tally.add_repeated, tally.add_decimals:
+            while lines and add(lines):
+                done, lines = done + len(lines), stream.readlines(_CHUNK)
+    rows = header.rows(chain(lines, stream))
     try:
         tally.add(zip(rows, repeat(1), strict=False))
     except (InputError, csv.Error) as error:
@@ -134,6 +132,35 @@ class _Tally:
                 result = self._result(row[r])
             total[0] += times
             total[1] += result * times
+
+    def add_repeated(self, lines: Sequence[str]) -> bool:
+        """Parse each line once, unless few repeat or a quoted cell spans lines."""
+        counts = Counter(lines)
+        try:
+            distinct = list(self.header.rows(counts)) if 4 * len(counts) <= len(lines) else []
+        except csv.Error:
+            return False
+        if suits := len(distinct) == len(counts):
+            self.add(zip(distinct, counts.values(), strict=True))
+        return suits
+
+    def add_decimals(self, lines: Sequence[str]) -> bool:
+        """Sum the results in bulk, if most are plain decimals."""
+        if len(lines) < _LINES_WORTH_NUMPY:
+            return False
+        from exactgame.readers.log_batches import summed
+
+        layout = self.header.delimiter, len(self.header.names), self.columns
+        if (batch := summed(lines, *layout, (self.low, self.high))) is None:
+            return False
+        picks = {written: self._pick(written) for written in batch.spellings}
+        for first, second, matches, result in batch.sums:
+            total = self.totals.setdefault((picks[first], picks[second]), [0, 0])
+            total[0] += matches
+            total[1] += result
+        self.signs |= batch.signs
+        self.add(zip(self.header.rows(batch.others), repeat(1), strict=False))
+        return True
 
     def finished(self, declared: bool) -> MatchLog:
         if not self.totals:

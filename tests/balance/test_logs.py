@@ -1,7 +1,9 @@
 """Reading match logs, and what thin pairings leave open."""
 
 import tracemalloc
+from fractions import Fraction
 from itertools import product
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +14,7 @@ import exactgame as eg
 from exactgame.balancing.aspects import Behaviour, Lift, each_strategy
 from exactgame.balancing.criteria import Criterion, check_log
 from exactgame.balancing.monitoring import observe
+from exactgame.readers import log_batches
 from exactgame.readers.logs import read_log
 
 CLEAN = "pick_a,pick_b,result\naxe,épée,1\naxe,épée,-0.5\népée,axe,0\n"
@@ -78,6 +81,85 @@ def test_repeated_lines_are_counted_and_still_numbered(saved, monkeypatch):
     assert read_log(saved(noted)).tallies == expected | {("a", "b"): (300, 100)}
     with pytest.raises(eg.InputError, match="line 402: "):
         read_log(saved(lines + "a,b,7,\n" + "a,b,1,\n" * 200))
+
+
+@pytest.fixture
+def in_batches(monkeypatch):
+    """Short logs take the way of long ones. Gives the list of the batches that were summed."""
+    summed, batches = log_batches.summed, []
+    monkeypatch.setattr("exactgame.readers.logs._CHUNK", 300)
+    monkeypatch.setattr("exactgame.readers.logs._LINES_WORTH_NUMPY", 1)
+    monkeypatch.setattr(log_batches, "summed", lambda *a: batches.append(summed(*a)) or batches[-1])
+    return batches
+
+
+def decimal_lines(count):
+    draw = Random(count)
+    return [
+        f"{draw.choice('abc')},{draw.choice('abé')},{draw.uniform(-1, 1)}" for _ in range(count)
+    ]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "1",
+        "-1.0",
+        "-.5",
+        "0.",
+        "+0.25",
+        " -0.5",
+        "0.5 ",
+        "1e-05",
+        "1/3",
+        '"0.5"',
+        "0." + "9" * 18,
+        "0." + "9" * 19,
+        "0." + "0" * 20 + "7",
+        " 0." + "0" * 21 + "7",
+        "-0." + "3" * 40,
+    ],
+)
+def test_decimals_summed_in_bulk_are_exact(saved, in_batches, result):
+    lines = decimal_lines(90)
+    lines[::9] = [f'"c",a,{result}'] * 10
+    expected = {}
+    for first, second, written in (line.replace('"', "").split(",") for line in lines):
+        count, total = expected.get((first, second), (0, 0))
+        expected[first, second] = count + 1, total + Rational(Fraction(written))
+    assert read_log(saved("\r\n\n".join(["pick_a,pick_b,result", *lines]))).tallies == expected
+    assert all(in_batches[:5])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "a,b,1.00000000000000001",
+        "a,b,-1.01",
+        "a,b,18446744073709551616",
+        "a,b,0.1.2",
+        "a,b,0-1",
+        "a,b,.",
+        "a,b,-",
+        "a,b,",
+        "a,b,0.\x001",
+        ",b,0.5",
+        "a,b",
+        "a,b,0.5,1",
+    ],
+)
+def test_a_malformed_line_among_decimals_is_rejected_by_number(saved, in_batches, line):
+    lines = ["pick_a,pick_b,result", *decimal_lines(50), line, *decimal_lines(30)]
+    with pytest.raises(eg.InputError, match="line 52: "):
+        read_log(saved("\n".join(lines)))
+    assert in_batches[0]
+
+
+def test_a_note_that_spans_lines_is_never_summed_as_matches(saved, in_batches):
+    for before in range(20, 40):
+        lines = [f"{line}," for line in decimal_lines(before)] + ['a,b,1,"see', 'a,b,0.5,"']
+        log = read_log(saved("\n".join(["pick_a,pick_b,result,note", *lines])))
+        assert sum(count for count, _ in log.tallies.values()) == before + 1
 
 
 def test_a_zero_that_may_be_a_loss_is_not_guessed(saved):
