@@ -1,7 +1,6 @@
-"""Published and derived cases with exact answers; cases.json gives each one's source."""
+"""Cases with exact answers from ../shared, where it is present."""
 
 import json
-from pathlib import Path
 
 import pytest
 from sympy import Rational, Symbol
@@ -9,12 +8,14 @@ from sympy import Rational, Symbol
 import exactgame as eg
 from exactgame.api.balancing import seen_by
 from exactgame.scalars import exact_text
+from tests.support import needs_shared, shared_cases
 
-CASES = json.loads(Path(__file__).with_name("cases.json").read_text("utf-8"))
+pytestmark = needs_shared
+CASES = shared_cases("cases/restricted-play.json")
 
 
 def cases(*kinds):
-    chosen = [pytest.param(c, id=c["id"]) for c in CASES if c["input"]["kind"] in kinds]
+    chosen = [case for case in CASES if case.values[0]["input"]["kind"] in kinds]
     return pytest.mark.parametrize("case", chosen)
 
 
@@ -55,7 +56,7 @@ def assert_finding(result, expected):
 def test_every_kind_of_case_is_run():
     kinds = {"matrix", "n_player", "predictability", "metagame", "match_log", "parameter"}
     kinds |= {"blotto_integer", "blotto_continuous", "blotto_pure", "blotto_case"}
-    assert {case["input"]["kind"] for case in CASES} == kinds
+    assert {case.values[0]["input"]["kind"] for case in CASES} == kinds
 
 
 @cases("matrix", "n_player")
