@@ -1,6 +1,7 @@
 """Exact numbers as text. flint prints the digits, since `str` stops at 4,300 of them."""
 
 import re
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 
 import mpmath
 from flint import fmpq
@@ -40,9 +41,10 @@ def abbreviated(text: str) -> str:
 
 def decimal_text(value: Expr, digits: int = 4) -> str:
     """`value` to `digits` significant figures, or to the nearest whole number if that is more."""
-    with mpmath.workdps(digits + 30):
-        number = mpmath.mpf(value.evalf(digits + 30))
-        if abs(number) < 10**15:
-            digits = max(digits, len(str(int(abs(number)))))
-        text: str = mpmath.nstr(number, digits, min_fixed=-7, max_fixed=max(digits, 15) + 1)
-    return re.sub(r"\.0?(?=e|$)", "", text)
+    with mpmath.workdps(digits + 50):
+        number = Decimal(mpmath.nstr(mpmath.mpf(value.evalf(digits + 50)), digits + 40))
+    if number.adjusted() < 15:
+        digits = max(digits, number.adjusted() + 1)
+    # Rounded as a decimal, since in binary a half such as 0.15 falls just short.
+    number = Context(digits, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX).normalize(number)
+    return format(number, "f" if -7 < number.adjusted() <= max(digits, 15) else "e")

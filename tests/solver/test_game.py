@@ -118,6 +118,8 @@ def test_labels_must_fit():
         (Rational(1, 30000), 2, "0.000033"),
         (Rational(1, 3 * 10**5000), 2, "3.3e-5001"),
         (sympy.sqrt(2), 3, "1.41"),
+        (Rational(3, 20), 1, "0.2"),
+        (Rational(-10015, 10**5), 4, "-0.1002"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
