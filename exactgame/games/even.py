@@ -1,8 +1,8 @@
 """The most even optimum: the least probability as large as can be, then the next (leximin)."""
 
-from typing import Any
+from typing import NamedTuple
 
-from sympy import S
+from sympy import Rational, S
 
 from exactgame import progress
 from exactgame.errors import CertificationError
@@ -18,40 +18,67 @@ def most_even(solution: Solution) -> Solution:
     return Solution(solution.game, solution.value, row, column)
 
 
+class _Quantity(NamedTuple):
+    """A probability or a slack: `room` less the sum over `terms`, each (move, rate)."""
+
+    terms: tuple[tuple[int, Rational], ...]
+    room: Rational
+
+
 def _leximin(face: Face) -> Mix:
     if not face.moves:
         return face.solution.column
-    size, level = len(face.columns), face.moves
-    # Each quantity is room − rates·z: the probabilities first, then the slacks.
-    quantities: list[tuple[tuple[tuple[int, Any], ...], Any]] = [
-        (((k, S.NegativeOne),), S.Zero) for k in range(len(face.spare_columns))
+    spare = [_Quantity(((k, S.NegativeOne),), S.Zero) for k in range(len(face.spare_columns))]
+    rows = [
+        _Quantity(tuple((k, ratio(rate)) for k, rate in enumerate(rates) if rate), ratio(room))
+        for rates, room in zip(face.rates, face.room, strict=True)
     ]
-    probabilities = len(quantities) + size
-    for rates, room in zip(face.rates, face.room, strict=True):
-        terms = tuple((k, ratio(rate)) for k, rate in enumerate(rates) if rate)
-        quantities.append((terms, ratio(room)))
-    # A quantity that no move changes needs no constraint.
-    floors = {k: S.Zero for k, (terms, _) in enumerate(quantities) if terms and k >= probabilities}
-    rising = [k for k, (terms, _) in enumerate(quantities[:probabilities]) if terms]
-    amounts = (S.Zero,) * face.moves
-    while rising:
-        progress.report(f"evening out: {len(rising):,} strategies left")
-        constraints = [
-            Constraint((*quantities[k][0], (level, S.One)), Range(high=quantities[k][1]))
-            for k in rising
-        ]
-        for k, floor in floors.items():
-            constraints.append(Constraint(quantities[k][0], Range(high=quantities[k][1] - floor)))
-        objective, bounds = (*[S.Zero] * level, S.One), (Range(S.Zero),) * (level + 1)
-        best = solve_program(LinearProgram(objective, tuple(constraints), bounds, maximise=True))
-        if best.x is None or best.duals is None:
-            raise CertificationError(f"The set of optima came out {best.status}.")
-        amounts = best.x
-        # A positive dual proves that this probability cannot rise above the level.
-        floors |= {k: best.objective for k, dual in zip(rising, best.duals, strict=False) if dual}
-        rising = [k for k in rising if k not in floors]
-    kernel = quantities[probabilities - size : probabilities]
+    kernel, slacks = rows[: len(face.columns)], rows[len(face.columns) :]
+    amounts = _evened([*spare, *kernel], slacks, face.moves)
     left = [
         to_fmpq(room) - sum(to_fmpq(a * amounts[k]) for k, a in terms) for terms, room in kernel
     ]
     return face.mix(amounts, left)
+
+
+def _evened(probabilities: list[_Quantity], slacks: list[_Quantity], moves: int) -> Mix:
+    """Raise the least probabilities to a level, fix those that can rise no more, and repeat.
+
+    Each independent group of moves has its own level, so that all rise in the same programme.
+    """
+    rising = [quantity for quantity in probabilities if quantity.terms]
+    fixed = [Constraint(terms, Range(high=room)) for terms, room in slacks if terms]
+    group_of = _groups([*rising, *slacks], moves)
+    amounts = (S.Zero,) * moves
+    while rising:
+        progress.report(f"evening out: {len(rising):,} strategies left")
+        groups = [group_of[terms[0][0]] for terms, _ in rising]
+        level_of = {group: k for k, group in enumerate(dict.fromkeys(groups), moves)}
+        raised = [
+            Constraint((*terms, (level_of[group], S.One)), Range(high=room))
+            for (terms, room), group in zip(rising, groups, strict=True)
+        ]
+        objective = (S.Zero,) * moves + (S.One,) * len(level_of)
+        bounds = (Range(S.Zero),) * len(objective)
+        best = solve_program(LinearProgram(objective, (*raised, *fixed), bounds, maximise=True))
+        if best.x is None or best.duals is None:
+            raise CertificationError(f"The set of optima came out {best.status}.")
+        amounts = best.x
+        # A positive dual proves that this probability cannot rise above its level.
+        fixed += [
+            Constraint(terms, Range(high=room - amounts[level_of[group]]))
+            for (terms, room), group, dual in zip(rising, groups, best.duals, strict=False)
+            if dual
+        ]
+        rising = [quantity for quantity, dual in zip(rising, best.duals, strict=False) if not dual]
+    return amounts
+
+
+def _groups(quantities: list[_Quantity], moves: int) -> list[int]:
+    """A name for each move, shared by any that change the same quantity."""
+    names = list(range(moves))
+    for terms, _ in quantities:
+        if len(joined := {names[k] for k, _ in terms}) > 1:
+            first = min(joined)
+            names = [first if name in joined else name for name in names]
+    return names

@@ -72,7 +72,7 @@ def _climb(
                     lengths = np.einsum("ij,ij->j", table[:-1], table[:-1]) + 1
 
             gains[-1] = 0
-            j = (gains * abs(gains) / lengths).argmax()
+            j = int((gains * abs(gains) / lengths).argmax())
             if not (gain := gains[j]) > 0:  # NaN stops us too; the checker will say so.
                 break
             column = delayed.column(j)
@@ -106,7 +106,7 @@ def _leaving_row(column: Table, values: Table, least_pivot: Any) -> Any:
 
 
 def _update_lengths(
-    lengths: Table, overlaps: Table, row: Table, column: Table, i: Any, j: Any
+    lengths: Table, overlaps: Table, row: Table, column: Table, i: Any, j: int
 ) -> None:
     """Goldfarb and Reid's recurrence for the squared length of each edge."""
     length, pivot = column.dot(column) + 1, column[i]
@@ -143,7 +143,7 @@ class _DelayedTable:
         # Overlaps only rank the columns, so a large table is read for them in half the bytes.
         self._coarse = self._table.astype(np.float32) if self._large else self._table
 
-    def column(self, j: Any) -> Table:
+    def column(self, j: int) -> Table:
         """With 0 in place of its cost, which is kept for `pivot`."""
         column: Table = self._table[:, j] - self._rights[:, j].dot(self._lefts)
         self._cost, column[-1] = column[-1], 0
@@ -155,7 +155,7 @@ class _DelayedTable:
         overlaps: Table = settled - self._lefts.dot(column).dot(self._rights)
         return overlaps
 
-    def pivot(self, i: Any, j: Any, column: Table) -> Table:
+    def pivot(self, i: Any, j: int, column: Table) -> Table:
         """Returns what is taken from each row, for each unit that it has in `column`."""
         count = len(self._lefts)
         row = self._table[i] - self._lefts[:, i].dot(self._rights)

@@ -4,7 +4,7 @@ from sympy import Rational, S
 
 import exactgame as eg
 from benchmarks import families
-from exactgame.games import face, is_only_optimum
+from exactgame.games import even, face, is_only_optimum
 from tests.solver.oracles import column_corners, fractions, proves
 from tests.support import matrices, shared_cases
 
@@ -57,10 +57,10 @@ def test_too_many_optima_are_refused():
 
 @given(matrices(TIED), st.randoms())
 def test_the_even_optimum_beats_mixtures_of_optima_in_leximin_order(matrix, rng):
-    even, optima = eg.solve(matrix, even=True), eg.optimal_strategies(matrix)
-    assert proves(matrix, even)
+    evenest, optima = eg.solve(matrix, even=True), eg.optimal_strategies(matrix)
+    assert proves(matrix, evenest)
     for player in ("row", "column"):
-        mix = getattr(even, player)
+        mix = getattr(evenest, player)
         # On a convex set, no step towards a mixture of corners may make it more even.
         for _ in range(6):
             one, other = rng.choices(getattr(optima, player), k=2)
@@ -84,3 +84,11 @@ def test_a_free_move_is_found_behind_many_blocked_ones(free):
         eg.Game(matrix), S.Zero, (S.One, S.Zero), (S.One, *[S.Zero] * (blocked + 1)), ((0,), (0,))
     )
     assert is_only_optimum(solution, "column") is not free
+
+
+def test_independent_sets_of_twins_are_evened_in_one_programme(monkeypatch):
+    solved, honest = [], even.solve_program
+    monkeypatch.setattr(even, "solve_program", lambda p: solved.append(p) or honest(p))
+    matrix = families.make("duplicated", 60, 1)
+    assert proves(matrix, eg.solve(matrix, even=True))
+    assert len(solved) == 2
