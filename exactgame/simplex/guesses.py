@@ -33,12 +33,16 @@ def guesses(cells: Table, floats: Table, start: Basis) -> Iterator[Basis]:
             yield basis
 
     precision = 128 + 3 * _longest(cells)
-    for by_medians in RESCALINGS:
+    for attempt, by_medians in enumerate(RESCALINGS):
         progress.report("rescaling at the guessed basis")
         with _PRECISION_LOCK, ctx.workprec(precision):
             table, last = _precise_tableau(cells, basis)
         basis = guide(_rescaled(table, by_medians), last, DOUBLES)
         yield basis
+        if attempt == 0 and cells.shape[0] == cells.shape[1]:
+            # Triangular and Hilbert-like games defeat doubles, but play every strategy.
+            everything = tuple(range(len(cells) - 1))
+            yield Basis(everything, everything)
 
     for _ in range(DOUBLINGS):
         with _PRECISION_LOCK, ctx.workprec(precision):

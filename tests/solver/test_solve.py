@@ -171,3 +171,9 @@ def test_a_tall_game_is_not_walked_corner_by_corner(monkeypatch):
     matrix = [[i * (4000 - i), 2000**2 - i * i] for i in range(2000)]
     assert proves(matrix, eg.solve(matrix))
     assert 0 < len(tests) < 50
+
+
+def test_a_triangular_game_needs_no_pivots_in_long_floats(monkeypatch):
+    monkeypatch.delattr(guesses, "_midpoints")
+    matrix = [[(i == j) - (j > i) for j in range(100)] for i in range(100)]
+    assert proves(matrix, eg.solve(matrix))
