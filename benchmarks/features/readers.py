@@ -28,6 +28,14 @@ def measurements():
                 f"read a 1000×1000 CSV of {kind}", ours, "numpy.loadtxt", theirs, 1 / 5
             )
 
+        np.savetxt(path, chance.uniform(-100, 100, (1000, 1000)), "%.2f", ",")
+        theirs = best_time(partial(np.loadtxt, path, delimiter=","))
+        lines = path.read_text().replace(",", ";").replace(".", ",").splitlines()
+        header = "".join(f";C{j}" for j in range(1000))
+        path.write_text("\n".join([header, *(f"R{i};{line}" for i, line in enumerate(lines))]))
+        work = "read a 1000×1000 CSV with labels and decimal commas"
+        yield Measurement(work, best_time(partial(eg.read, path)), "numpy.loadtxt", theirs, 1 / 5)
+
         for size in (3, 30):
             game = eg.Game(chance.integers(-9, 10, (size, size)))
             for form in ("csv", "json", "nfg", "latex", "markdown", "html"):

@@ -50,7 +50,8 @@ def run(
         files.refuse_to_replace(path, [game, game.strip()])
         files.write(path, written(loaded, chosen, fragment))
     if as_json or path is None:
-        print(written(loaded, "json" if as_json else format or "csv", fragment), end="")
+        text = written(loaded, "json" if as_json else format or "csv", fragment)
+        typer.echo(text.encode(), nl=False)  # In UTF-8, as a file would be, whatever the locale.
 
 
 def written(game: Game, format: str, fragment: bool = False) -> str:
@@ -83,4 +84,7 @@ def _document(game: Game) -> Document:
 
 
 def _are_words(game: Game) -> bool:
-    return all(label[:1].isalpha() for label in (*game.rows, *game.columns))
+    return all(
+        label[:1].isalpha() and label.replace(" ", "").isalnum()
+        for label in (*game.rows, *game.columns)
+    )

@@ -23,8 +23,9 @@ class Reading:
         str | None, typer.Option(metavar="N", help="Which table to read, or a sheet's name.")
     ] = None
     payoffs_to: Annotated[
-        Literal["row", "column"], typer.Option(help="The player whose gains the table shows.")
-    ] = "row"
+        Literal["row", "column"] | None,
+        typer.Option(help="The player whose gains the table shows; row by default."),
+    ] = None
     diagonal: Annotated[
         str | None, typer.Option(metavar="VALUE", help="The payoff on a blank diagonal.")
     ] = None

@@ -16,7 +16,7 @@ def read(
     path: FilePath,
     *,
     table: int | str | None = None,
-    payoffs_to: Literal["row", "column"] = "row",
+    payoffs_to: Literal["row", "column"] | None = None,
     diagonal: object = None,
     total: object = None,
     labels: Literal["both", "rows", "columns", "none"] | None = None,

@@ -1,9 +1,10 @@
 """Which rows of a page form a table, and which are the titles and notes around it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from exactgame.readers.cells import (
+    NAMES,
     PAYOFFS,
     Kind,
     comes_before,
@@ -16,6 +17,7 @@ from exactgame.readers.cells import (
 from exactgame.readers.grid import Grid, Row
 
 _MOST_HEADINGS = 8
+_MOST_ACROSS = 12
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def find_blocks(grid: Grid) -> list[Block]:
     counts = counts or {i: 1 for i in filled if _is_letters(rows[i])}
     if grid.form != "page" and filled:
         first = min(counts, default=filled[-1])
-        split = filled.index(first)
+        split = filled.index(first) if first in filled[: _MOST_HEADINGS + 1] else 0
         return [Block(grid, filled[split:], max(counts.values(), default=0) > 1, filled[:split])]
     if not counts:
         return []
@@ -55,6 +57,31 @@ def find_blocks(grid: Grid) -> list[Block]:
         blocks.append(Block(grid, run.body, run.wide, gap[-_MOST_HEADINGS:]))
     _claim_rows(blocks[-1], [i for i in filled if i > blocks[-1].body[-1]], adjoining_only=False)
     return blocks
+
+
+def side_by_side(block: Block) -> list[Block]:
+    """The tables across a block. Each after the first starts with an empty column and labels."""
+    rows = block.grid.rows
+    if len(block.body) < 2 or "\t\t" not in rows[block.body[1]].text.lstrip("\t"):
+        return [block]
+    cells = list(rows[block.body[1]])
+    kinds = list(map(kind_of, cells))
+    paid = [j for j, kind in enumerate(kinds) if kind in PAYOFFS] or [0]
+    starts = [j for j in range(paid[0] + 2, paid[-1]) if kinds[j] in NAMES and not cells[j - 1]]
+    starts = [
+        j
+        for j in starts[:_MOST_ACROSS]
+        if not is_small_letter(cells[j]) and not any(rows[i].cell(j - 1) for i in block.body)
+    ]
+    if not starts:
+        return [block]
+    parts = []
+    for start, end in zip([0, *starts], [*starts, None], strict=True):
+        kept = [Row()] * (block.body[-1] + 1)
+        for i in block.above + block.body:
+            kept[i] = Row("\t" * start + "\t".join(rows[i][start:end]))
+        parts += find_blocks(replace(block.grid, rows=kept))
+    return parts
 
 
 def is_squashed(row: Row) -> bool:

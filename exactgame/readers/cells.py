@@ -56,14 +56,16 @@ def kind_of(text: str) -> Kind:
         return Kind.WORD
     if _ERROR.fullmatch(text) or is_date(text):
         return Kind.DAMAGED
-    if " \\ " in text or _LETTERS.search(_COMMANDS.sub("", text)):
+    if " \\ " in text or re.fullmatch("[A-Z] ?/ ?[A-Z]", text):  # A corner that names players.
+        return Kind.WORD
+    if _LETTERS.search(_COMMANDS.sub("", text)):
         return Kind.WORD
     if (pair := split_pair(text)) and all(kind_of(half) is not Kind.WORD for half in pair):
         return Kind.NUMBER if any(kind_of(half) in PAYOFFS for half in pair) else Kind.WORD
     try:
         value = read_entry(text)
     except InputError:
-        is_name = re.match(r"[^\W\d_](?![.,]\d)|#\d|\d+\)$|\D*$", text)
+        is_name = re.match(r"(?![a-z][*/^]\d)[^\W\d_](?![.,]\d)|#\d|\d+\)$|\D*$", text)
         return Kind.WORD if is_name else Kind.DAMAGED
     if isinstance(value, Symbol):
         return Kind.LETTER
@@ -94,6 +96,10 @@ def is_corner(text: str) -> bool:
 
 def is_caption(text: str) -> bool:
     return _CAPTION.fullmatch(text) is not None
+
+
+def is_player_name(text: str) -> bool:
+    return re.fullmatch(r"Player \w\w?|[A-Z][a-z]+", text) is not None
 
 
 def counts_up(cells: Sequence[str]) -> bool:

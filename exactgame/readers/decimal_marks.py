@@ -27,7 +27,6 @@ _GROUPED = {
     "comma": _cell(r"[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d+)?"),
 }
 _SMALL_PAIR = re.compile(r"(-?(?:0|[1-9]\d?)),(0|[1-9]\d?)")
-_SURE_PAIR = re.compile(r",[ \-−+]|[(\[][^\t]*,")
 
 
 def with_points(texts: Sequence[str], separator: str, decimal: str | None = None) -> list[str]:
@@ -54,7 +53,7 @@ def with_points(texts: Sequence[str], separator: str, decimal: str | None = None
 
 
 def _find_mark(texts: Sequence[str], separator: str, has_commas: bool) -> str:
-    if has_commas and any(_SURE_PAIR.search(text) for text in texts):
+    if has_commas and any(map(_has_sure_pair, texts)):
         return "point"
     if has_commas and (example := _first(_COMMA, texts)):
         if separator != ";" and _could_be_pairs(texts, separator):
@@ -73,6 +72,13 @@ def _find_mark(texts: Sequence[str], separator: str, has_commas: bool) -> str:
         f"{quoted(example)} may be a decimal or a number of thousands. "
         "Name the decimal mark: --decimal point or --decimal comma."
     )
+
+
+def _has_sure_pair(text: str) -> bool:
+    """The search for single signs comes first because it is many times quicker."""
+    if any(sign in text for sign in " −+([") and re.search(r",[ −+]|[(\[][^\t]*,", text):
+        return True
+    return ",-" in text
 
 
 def _could_be_pairs(texts: Sequence[str], separator: str) -> bool:

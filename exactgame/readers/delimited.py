@@ -7,12 +7,13 @@ from itertools import islice
 
 from exactgame.model import MAX_PAYOFFS, refuse_oversized
 from exactgame.readers.cells import Kind, count_payoffs, kind_of
-from exactgame.readers.grid import Grid, Row, named, refuse_too_long
+from exactgame.readers.grid import PROSE_LENGTH, Grid, Row, named, refuse_too_long
 from exactgame.readers.options import SEPARATORS
 from exactgame.readers.spaced import rejoined, spaced_rows, split_at_spaces
 
 _DELIMITERS = "\t;|,"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 200
+_AFTER_CORNER = re.compile(r'(?:"[^"]+ \\ [^"]+"|[^"\t;|,]+ \\ [^\t;|,]+)([\t;|,])')  # Rose \ Colin
 _RUNS_INTO_NUMBER = re.compile(r"[\t;|] *[-+−]?[\d.]")
 
 
@@ -32,8 +33,9 @@ def delimited_grid(text: str, name: str, separator: str | None = None) -> Grid:
         separator, lines[0] = separator or declared[1], ""
     mark = SEPARATORS.get(separator, separator) if separator else _find_separator(lines)
     _refuse_oversized(lines, mark, name)
+    comments = ". ".join(line[:PROSE_LENGTH] for line in lines[:_SAMPLE_LINES] if line[:1] == "#")
     if mark == " ":
-        return Grid(spaced_rows(lines), name, mark)
+        return Grid(spaced_rows(lines), name, mark, prose=comments)
     for i, line in enumerate(lines):
         if line.startswith("# "):
             _refuse_if_row(_row(line, mark), Grid((), name), i)
@@ -42,24 +44,35 @@ def delimited_grid(text: str, name: str, separator: str | None = None) -> Grid:
         lines = list(map(_with_pairs_quoted, lines))
     has_quotes = any('"' in line for line in lines)
     rows = _quoted_rows(lines, mark, name) if has_quotes else (_row(line, mark) for line in lines)
-    return Grid(list(rows), name, mark)
+    return Grid(list(rows), name, mark, prose=comments)
 
 
 def _find_separator(lines: Sequence[str]) -> str:
-    """The separator that makes most lines into rows of payoffs; a tie goes to the rarer sign."""
+    """The separator that makes most lines into rows of payoffs; a tie goes to the rarer sign.
+
+    Dialect detectors go by regularity, and so cut `1,5 2,5` and `2,-2<tab>1,-1` at the commas,
+    which gives another game. They decide only where no line reads as payoffs.
+    """
+    if corner := _AFTER_CORNER.match(lines[0][:_SAMPLE_CHARACTERS]):
+        return corner[1]
     with_digits = (line for line in lines if re.search(r"\d", line))
     sample = list(islice(with_digits, _SAMPLE_LINES))
     scores = {mark: sum(_is_tidy(line, mark) for line in sample) for mark in f"{_DELIMITERS} "}
     if scores["\t"] and all("\t" in line for line in sample if _is_tidy(line, " ")):
         return "\t"
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else _most_regular(lines[:_SAMPLE_LINES]) or " "
+    return best if scores[best] else _sniffed(lines[:_SAMPLE_LINES])
 
 
-def _most_regular(lines: Sequence[str]) -> str | None:
-    counts = {mark: sum(mark in line for line in lines) for mark in _DELIMITERS}
-    best = max(counts, key=counts.__getitem__)
-    return best if counts[best] else None
+def _sniffed(lines: Sequence[str]) -> str:
+    sample = "\n".join(line[:_SAMPLE_CHARACTERS] for line in lines).replace("\0", "")
+    marks = [mark for mark in _DELIMITERS if mark in sample] or [" "]
+    if len(marks) == 1:
+        return marks[0]  # Spares small commands the import.
+    import clevercsv
+
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=marks)
+    return (dialect and dialect.delimiter) or marks[0]
 
 
 def _is_tidy(line: str, mark: str) -> bool:
@@ -98,7 +111,10 @@ def _with_pairs_quoted(line: str) -> str:
 
 def _row(line: str, mark: str) -> Row:
     text = line if mark == "\t" else line.replace("\t", " ").replace(mark, "\t")
-    if " \t" in text or "\t " in text or not text.isascii():
+    is_padded = text.rfind(" ") > text.find("\t") - 2  # Other spaces are inside the first cell.
+    if is_padded:
+        text = text.replace("\t ", "\t")
+    if not text.isascii() or (is_padded and " " in text and (" \t" in text or "\t " in text)):
         return Row("\t".join(map(str.strip, text.split("\t"))))
     return Row(text.strip(" "))
 

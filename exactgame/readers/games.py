@@ -8,7 +8,7 @@ from functools import partial
 
 from exactgame.errors import InputError
 from exactgame.model import Game, Matrix
-from exactgame.readers.blocks import Block, find_blocks
+from exactgame.readers.blocks import Block, find_blocks, side_by_side
 from exactgame.readers.delimited import with_newlines
 from exactgame.readers.exact_json import load_json, refuse_deep_nesting
 from exactgame.readers.grid import in_file, named
@@ -16,7 +16,8 @@ from exactgame.readers.grids import is_workbook, read_grids, text_of
 from exactgame.readers.normal_form import NormalForm
 from exactgame.readers.options import Options
 from exactgame.readers.pages import text_blocks
-from exactgame.readers.tables import read_block, refuse_other_payee
+from exactgame.readers.payee import refuse_other_payee
+from exactgame.readers.tables import read_block
 from exactgame.scalars import exact_rational, exact_text, quoted
 
 _MOST_LISTED = 12
@@ -61,7 +62,9 @@ def _candidates(source: str | bytes, name: str, options: Options) -> list[_Candi
         return _Candidate(place, placed)
 
     if isinstance(source, bytes) and source.startswith(b"\x93NUMPY"):
-        return [whole(partial(_array_game, source))]
+        from exactgame.readers.npy import array_game
+
+        return [whole(partial(array_game, source, options))]
     if isinstance(source, bytes) and is_workbook(source):
         blocks = [block for grid in read_grids(source, name) for block in find_blocks(grid)]
         return _tables(blocks, options)
@@ -71,7 +74,11 @@ def _candidates(source: str | bytes, name: str, options: Options) -> list[_Candi
     if re.match(r"(?i)\s*+NFG\s++\d", text) or name.lower().endswith(".nfg"):
         from exactgame.readers.nfg import read_nfg
 
+        with in_file(name):
+            options.refuse_for_whole_game()
         return [whole(partial(read_nfg, text))]
+    if re.match(r"\s*+EFG\s++\d", text):
+        raise named(name, "this is a game tree. Export its strategic form from Gambit as .nfg.")
     if (value := _as_json(text, name)) is None:
         return _tables(text_blocks(text, name, options), options)
     from exactgame.readers.nested import json_entries, json_game
@@ -107,19 +114,9 @@ def _as_json(text: str, name: str) -> object:
     return [value] if is_flat else value
 
 
-def _array_game(data: bytes) -> Game | NormalForm:
-    from exactgame.readers.nested import nested_form
-    from exactgame.readers.npy import read_array
-
-    array = read_array(data)
-    if array.ndim == 2:
-        return Game(array)
-    return nested_form([exact_text(exact_rational(cell)) for cell in array.flat], array.shape)
-
-
 def _tables(blocks: list[Block], options: Options) -> list[_Candidate]:
     """Beside a real table, lone numbers are page numbers, marks and dates."""
-    blocks = [block for block in blocks if block.wide] or blocks
+    blocks = [part for block in blocks if block.wide for part in side_by_side(block)] or blocks
     return [
         _Candidate(
             block.grid.place(block.body[0]), partial(read_block, block, options), block.grid.sheet

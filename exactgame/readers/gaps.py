@@ -1,16 +1,18 @@
 """Rows of the wrong length and blank payoffs are errors; only a chart's diagonal may be filled."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from exactgame.errors import InputError
 from exactgame.readers.cells import DASHES, Kind, kind_of
 from exactgame.readers.grid import Row
-from exactgame.readers.labels import Table
+from exactgame.readers.layout import Table
 from exactgame.readers.options import Options
 from exactgame.scalars import exact, exact_text, quoted
 
-_NO_MATCH = DASHES | {"", "n/a", "N/A", "NA", "NaN", "nan"}
+_NO_MATCH = DASHES | {"", "n/a", "N/A", "NA", "NaN", "nan", "x", "X"}
+_ROWS_SAMPLED = 50
 _BLANK_DIAGONAL = "diagonal is blank. Give its payoff with --diagonal VALUE, such as 0 or 50%."
 
 
@@ -40,6 +42,20 @@ def complete_lines(table: Table, width: int, options: Options) -> list[str]:
             problem = "this row has no label. Give it one, or use --labels both to keep it so."
             raise table.grid.error(problem, table.rows[i])
     return [row.text + "\t" * (width - max(1, len(row))) for row in table.body]
+
+
+def refuse_split_thousands(table: Table) -> None:
+    """Nobody writes 0 as 000, but 1,000 and 1 000 come apart so."""
+    mark = table.grid.separator
+    name = {",": "comma", " ": "space"}.get(mark) if table.grid.sheet is None else None
+    for i, row in enumerate(table.body[:_ROWS_SAMPLED] if name else ()):
+        if found := re.search(r"(?<![^\t])[-+−]?[1-9]\d?\t000(?![^\t.])", row.text):
+            number = found[0].replace("\t", mark)
+            raise table.grid.error(
+                f"{quoted(number)} may be one number or two. Write it as "
+                f"{number.replace(mark, '')}, or use --separator {name} for two.",
+                table.rows[i],
+            )
 
 
 def _uneven_row(table: Table, width: int) -> InputError | None:
@@ -72,7 +88,8 @@ def _refuse_blanks(table: Table, width: int, excused: Sequence[int]) -> None:
             for j, cell in enumerate([*row, "", ""][:width]):
                 if not cell and not (excused and excused[i] == j):
                     problem = "the payoff is blank. Fill in every payoff; a blank is never 0."
-                    raise table.error(problem, i, j)
+                    hint = " Delete the row if it is a name or a note." * (not row)
+                    raise table.error(problem + hint, i, j)
 
 
 def _mirror_columns(table: Table, width: int) -> Sequence[int]:

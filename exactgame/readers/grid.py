@@ -11,6 +11,7 @@ from exactgame.errors import InputError, located
 
 MAX_STRATEGIES = 2**20
 MAX_MERGED = 10_000
+PROSE_LENGTH = 400
 
 _PEEK = 8
 
@@ -76,6 +77,8 @@ class Grid:
     sheet: str | None = None
     form: Literal["page", "table", "matrix"] = "page"
     headed: bool = False  # The markup sets the first row as a header.
+    prose: str = ""  # What leads up to the table, with its caption or comments.
+    fault: str = ""  # Why it cannot be read, which matters only if it is the table wanted.
 
     def place(self, row: int, column: int | None = None) -> str:
         if column is None:

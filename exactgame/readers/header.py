@@ -11,6 +11,7 @@ from exactgame.readers.cells import (
     comes_before,
     is_capital,
     is_corner,
+    is_player_name,
     is_small_letter,
     kind_of,
 )
@@ -136,3 +137,9 @@ def players_named(block: Block, header: int, corner: str, first_column: int) -> 
     ):
         return "", ""
     return next((name for name in left - over if not is_corner(name)), ""), over.pop()
+
+
+def pasted_name(block: Block, header: int) -> str:
+    """Text from a PDF loses the indent that tells the column player's name from a title."""
+    above = block.grid.rows[header - 1] if header - 1 in block.above else Row()
+    return above.text if block.grid.separator == " " and is_player_name(above.text) else ""

@@ -1,63 +1,29 @@
 """The one label finder: a block's header, row labels and players, and what is left as payoffs."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import replace
 
-from sympy import sign
-
-from exactgame.errors import InputError
 from exactgame.readers.blocks import Block
 from exactgame.readers.cells import (
     NAMES,
     PAYOFFS,
     Kind,
+    comes_before,
     counts_up,
     is_capital,
     is_corner,
     is_small_letter,
     kind_of,
 )
-from exactgame.readers.grid import Grid, Row, refuse_too_long
-from exactgame.readers.header import find_header, players_named
-from exactgame.scalars import quoted, read_number
+from exactgame.readers.grid import Row, refuse_too_long
+from exactgame.readers.header import find_header, pasted_name, players_named
+from exactgame.readers.layout import SETTLE, Table
+from exactgame.readers.numeric_labels import starts_with_header
+from exactgame.scalars import quoted
 
-_SETTLE = "Say which sides have labels: --labels both, rows, columns or none."
 _VALUE_HEADING = re.compile(r"(?i)pay-?off|value|score|result|utility|win.?rate")
-
-
-@dataclass(frozen=True)
-class Table:
-    """Rows of a grid without its empty columns. `rows` and `columns` are their places in it."""
-
-    grid: Grid
-    rows: Sequence[int]
-    columns: Sequence[int]
-    body: Sequence[Row]
-    header: Row | None = None
-    row_labels: Sequence[str] | None = None
-    players: tuple[str, str] = ("", "")
-
-    def column(self, j: int) -> list[str]:
-        return [row.cell(j) for row in self.body]
-
-    def place(self, i: int, j: int) -> str:
-        place = self.grid.place(self.rows[i], self.columns[j])
-        if self.row_labels and self.header:
-            return f"{place} ({quoted(self.row_labels[i])} against {quoted(self.header.cell(j))})"
-        return place
-
-    def error(self, problem: str, i: int, j: int) -> InputError:
-        return InputError(f"{self.place(i, j)}: {problem}", (self.rows[i], self.columns[j]))
-
-    def without_first_column(self) -> Table:
-        header = None if self.header is None else self.header.after(1)
-        body = [row.after(1) for row in self.body]
-        return replace(self, columns=self.columns[1:], body=body, header=header)
 
 
 def find_labels(block: Block, sides: str | None) -> Table:
@@ -67,7 +33,7 @@ def find_labels(block: Block, sides: str | None) -> Table:
     table = Table(grid, rows, (), [grid.rows[i] for i in rows])
     table = _realigned(replace(table, header=None if header is None else grid.rows[header]))
     table = _without_player_column(_without_empty_columns(table))
-    if table.header is None and _starts_with_header(table, sides):
+    if table.header is None and starts_with_header(table, sides):
         header = rows[0]
         table = replace(table, rows=rows[1:], body=table.body[1:], header=table.body[0])
         if not table.body:
@@ -83,6 +49,8 @@ def find_labels(block: Block, sides: str | None) -> Table:
     if header is None or not table.columns:
         return table
     row_player, column_player = players_named(block, header, corner, table.columns[0])
+    if table.players[0] and not column_player:
+        column_player = pasted_name(block, header)
     return replace(table, players=(table.players[0] or row_player, column_player))
 
 
@@ -93,7 +61,8 @@ def _realigned(table: Table) -> Table:
     if len(longer) != 1 or len(row := table.body[longer[0]]) != width + 1:
         return table
     body = [other.after(1) if other is row else other for other in table.body]
-    kinds = {(kind_of(other.cell(0)), other.cell(0)[:1].isupper()) for other in body}
+    labels = [re.sub("^[IV]+$", "I", other.cell(0)) for other in body]
+    kinds = {(kind_of(label), label[:1].isupper()) for label in labels}
     if kind_of(row[0]) is not Kind.WORD or len(kinds) > 1 or kinds.pop()[0] not in NAMES:
         return table
     return replace(table, body=body, players=(row[0], ""))
@@ -142,66 +111,6 @@ def _without_player_column(table: Table) -> Table:
     return replace(table.without_first_column(), players=(name, ""))
 
 
-def _starts_with_header(table: Table, sides: str | None) -> bool:
-    """Whether a first row that could be payoffs is labels, such as numbers by an empty corner."""
-    if sides is not None:
-        return sides in ("both", "columns")
-    if len(table.body) < 2:
-        return len(table.body[0]) > 2 and all(map(is_capital, table.body[0].after(1)))
-    top, side = table.body[0], table.column(0)[1:]
-    corner = top.cell(0)
-    labels = top[1:] if kind_of(corner) not in PAYOFFS else []
-    if not labels:
-        _refuse_numbered_columns(table)
-        return len(top) + 1 == len(table.body[1]) and _is_numbered_above_names(top, side)
-    is_chart = labels == side and len(set(side) - {"", corner}) == len(side) > 1
-    if is_chart and (not corner or (kind_of(corner) is Kind.WORD and _could_be_labels(side))):
-        return True
-    if not is_corner(corner):
-        return (
-            kind_of(corner) is Kind.WORD and len(side) > 1 and counts_up(labels) and counts_up(side)
-        )
-    if not corner and not table.body[1].cell(1):
-        return False  # A blank diagonal.
-    if corner and corner in side:
-        return False
-    is_enough = len(labels + side) > 2 or kind_of(side[0]) in NAMES
-    if "\\" in corner or (is_enough and _could_be_labels(labels) and _could_be_labels(side)):
-        return True
-    raise table.grid.error(
-        f"this is a blank payoff, or the corner of a table whose labels are numbers. {_SETTLE}"
-        if not corner
-        else f"{quoted(corner)} labels a row of payoffs, or is the corner of a header. {_SETTLE}",
-        table.rows[0],
-        table.columns[0],
-    )
-
-
-def _is_numbered_above_names(top: Row, side: Sequence[str]) -> bool:
-    return len(side) > 1 and counts_up(top) and all(kind_of(cell) in NAMES for cell in side)
-
-
-def _refuse_numbered_columns(table: Table) -> None:
-    """pandas writes 0, 1, 2, … above a square table that has no labels."""
-    top = table.body[0]
-    is_saved = table.grid.form == "page" and table.grid.separator != " " and len(top) > 2
-    is_likely = table.grid.headed or (is_saved and top[0] == "0")
-    if is_likely and len(table.body) == len(top) + 1 > 2 and counts_up(top):
-        raise table.grid.error(f"this row may be labels or payoffs. {_SETTLE}", table.rows[0])
-
-
-def _could_be_labels(cells: Sequence[str]) -> bool:
-    """Numbers that label strategies are in order. Two small ones may be so by chance."""
-    try:
-        values = list(map(read_number, cells))
-    except InputError:
-        return all(cells)
-    steps = {sign(b - a) for a, b in pairwise(values)}
-    if len(values) > 2:
-        return steps in ({1}, {-1})
-    return counts_up(cells) or bool(steps == {1} and values[0] >= 0 and values[-1] >= 10)
-
-
 def _has_row_labels(table: Table) -> bool:
     first, header = table.column(0), table.header
     kinds = Counter(map(kind_of, first))
@@ -215,15 +124,17 @@ def _has_row_labels(table: Table) -> bool:
         return not all(map(is_small_letter, first)) or _are_small_labels(table, first)
     if kinds[Kind.WORD] > max(1, len(first) / 2):
         return header is not None or not (kinds[Kind.NUMBER] or kinds[Kind.DAMAGED])
+    if header is None and comes_before(first[0], "".join(first[1:2])) and is_capital(first[0]):
+        _refuse_letters(table)
     if not header or len(first) < 2 or not counts_up(first):
         return False
-    if _lacks_corner(table):
+    if _lacks_corner(table) or (len(header) > 2 and counts_up(header[1:])):
         return True
     is_series = len({re.sub(r"\d+|^\w$", "", label) for label in header}) == 1
     if is_series or len(first) == len(header):
         return False
     problem = f"{first[0]}, {first[1]}, … under {quoted(header[0])} may be labels or payoffs."
-    raise table.grid.error(f"{problem} {_SETTLE}", table.rows[0], table.columns[0])
+    raise table.grid.error(f"{problem} {SETTLE}", table.rows[0], table.columns[0])
 
 
 def _are_small_labels(table: Table, letters: Sequence[str]) -> bool:
@@ -234,9 +145,13 @@ def _are_small_labels(table: Table, letters: Sequence[str]) -> bool:
         return _lacks_corner(table) or not all(map(is_capital, table.header))
     if not any(kind_of(cell) in PAYOFFS for row in table.body for cell in row):
         return False
-    if len(set(letters)) == len(letters):
-        return True
-    problem = f"the letters in this column may be labels or unknowns. {_SETTLE}"
+    if len(set(letters)) < len(letters):
+        _refuse_letters(table)
+    return True
+
+
+def _refuse_letters(table: Table) -> None:
+    problem = f"the letters in this column may be labels or unknowns. {SETTLE}"
     raise table.grid.error(problem, table.rows[0], table.columns[0])
 
 

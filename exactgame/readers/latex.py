@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from exactgame.readers.cells import Kind, kind_of
 from exactgame.readers.exact_json import MAX_NESTING
-from exactgame.readers.grid import Grid, Row, named, part_name, refuse_too_many_merged
+from exactgame.readers.grid import PROSE_LENGTH, Grid, Row, named, part_name, refuse_too_many_merged
 from exactgame.scalars import read_entry
 
 _BEGIN = re.compile(
-    r"\\begin\s*\{(tabular[*xy]?|longtable|array|(?:small|[pbBvV])?matrix\*?|[pb]smallmatrix)\}"
+    r"\\begin\s*\{(tabular[*xy]?|longtable|tblr|array"
+    r"|(?:small|[pbBvV])?matrix\*?|[pb]smallmatrix)\}"
 )
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
 _OPTION = r"(?:\s*+\[[^\]]{0,40}\])?"
@@ -26,12 +28,25 @@ _DIAGONAL = re.compile(rf"\\(?:diagbox|backslashbox){_OPTION}\s*+({_GROUP})\s*+(
 _STYLES = re.compile(
     rf"\\multirow{_OPTION}\s*+{_GROUP}\s*+(?:\*|{_GROUP})|\\rotatebox{_OPTION}{_GROUP}"
     r"|\\(?:boldsymbol|bm|math(?:bf|rm|it|sf)|text(?:bf|it|rm|sf|tt|sc)?|emph|[mf]box|boxed"
-    r"|underline|makecell|bf|bfseries|it|small|centering|displaystyle)(?![a-zA-Z])\s*+"
+    r"|underline|makecell|bf|bfseries|it|small|num|centering|displaystyle)(?![a-zA-Z])\s*+"
 )
 _BORDERED = re.compile(rf"\\bordermatrix\s*+({_GROUP})")
 _WRAPPED_CELL = re.compile(
     rf"((?:&|\\\\|\\hline)\s*+)\\begin\{{tabular\}}{_OPTION}{_GROUP}([^&]{{0,300}}?)\\end\{{tabular\}}"
 )
+_GAME = re.compile(  # The sgame package.
+    r"\\begin\{game\}\{\d+\}\{\d+\}(?:\[([^\]]{0,80})\]\[([^\]]{0,80})\])?(?:\[[^\]]{0,200}\])?"
+)
+# pandas names the rows on a line of its own, inside the header's rules.
+_INDEX_NAME = re.compile(
+    r"\\toprule\n([^&\n]*+)(&[^\n]*+)\n([^&\n]++)(?:& *+)++\\\\(?=\n\\midrule)"
+)
+_FACTOR = re.compile(
+    r"(?:=|\$|\\[\[(])\s*+(?:[-\d.]++|-?\s*+\\[tdc]?frac[\d{}\s]++)"
+    r"\s*+(?:\\(?:cdot|times)\s*+)?(?:\\left.\s*+)?\Z"
+)
+_POWER = re.compile(r"\s*+(?:\\right.\s*+)?\^")
+_CAPTION = re.compile(rf"\\caption\s*+({_GROUP})")
 _SPELLED = {"textbar": "|", "textquotedbl": '"', "textasciigrave": "`", "textasciicircum": "^"}
 _SPELLED |= {"textless": "<", "textgreater": ">"}
 
@@ -40,8 +55,14 @@ def in_environments(text: str) -> str:
     """Bare rows and \\bordermatrix become matrices, and a tabular that only wraps a cell goes."""
     if "\\begin" not in text and "\\bordermatrix" not in text:
         return f"\\begin{{matrix}}{text}\\end{{matrix}}"
+    text = _GAME.sub(_as_tabular, text).replace("\\end{game}", "\\end{tabular}")
     text = _BORDERED.sub(lambda found: f"\\begin{{matrix}}{found[1][1:-1]}\\end{{matrix}}", text)
     return _WRAPPED_CELL.sub(lambda found: found[1] + found[2].replace("\\\\", " "), text)
+
+
+def _as_tabular(game: re.Match[str]) -> str:
+    corner = f"\\diagbox{{{game[1]}}}{{{game[2]}}}" if game[1] and game[2] else ""
+    return f"\\begin{{tabular}}{{}}{corner}"
 
 
 def latex_grids(text: str, name: str) -> Iterator[tuple[range, Grid]]:
@@ -61,15 +82,34 @@ def latex_grids(text: str, name: str) -> Iterator[tuple[range, Grid]]:
             rows = _rows(_content(begin[1], text[begin.end() : end.start()]), where)
             is_matrix = "matrix" in begin[1] or begin[1] == "array"
             grid = Grid(rows, where, "&", form="matrix" if is_matrix else "page")
-            yield range(begin.start(), end.end()), grid
+            before = text[max(0, counted - PROSE_LENGTH) : counted]
+            after = text[end.end() : min(limit, end.end() + PROSE_LENGTH)]
+            yield range(counted, end.end()), _in_context(grid, before, after)
+
+
+def _in_context(grid: Grid, before: str, after: str) -> Grid:
+    before = before.rpartition("\\end{tabular}")[2]
+    caption = _CAPTION.search(after.partition("\\end{table}")[0].partition("\\begin")[0])
+    is_opening = "$" not in before or before.count("$") % 2 or before.count("$$") % 2
+    factor = _FACTOR.search(before)
+    if (factor and (factor[0][0] != "$" or is_opening)) or _POWER.match(after):
+        fault = "the matrix is multiplied, raised or transposed. Write out the result."
+        return replace(grid, fault=fault)
+    return replace(grid, prose=f"{before}. {caption[1]}" if caption else before)
 
 
 def _content(environment: str, source: str) -> str:
     """Without comments, rules and the description of the columns."""
     groups = 0 if "matrix" in environment else 1 + bool(re.fullmatch("tabular.", environment))
-    source = _COMMENT.sub(r"\1", source)
+    source = _COMMENT.sub(r"\1", source).replace("\\textminus", "−")
+    source = _INDEX_NAME.sub(_as_corner, source, count=1)
     source = re.sub(rf"^(?:\s*+\[[tbclr]\])?(?:\s*+{_GROUP}){{{groups}}}", "", source)
     return _RULES.sub("", source)
+
+
+def _as_corner(header: re.Match[str]) -> str:
+    columns, labels, rows = (part.strip() for part in header.groups())
+    return f"\\diagbox{{{rows}}}{{{columns or 'Column'}}} {labels}"
 
 
 def _rows(source: str, name: str) -> list[Row]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from exactgame.errors import InputError
 from exactgame.readers.grid import Row
-from exactgame.readers.labels import Table
+from exactgame.readers.layout import Table
 from exactgame.scalars import quoted
 
 _MOST_MARGINS = 3

@@ -6,7 +6,7 @@ from html import unescape
 from itertools import groupby
 
 from exactgame.readers.blocks import is_squashed
-from exactgame.readers.grid import Grid, Row, part_name
+from exactgame.readers.grid import PROSE_LENGTH, Grid, Row, part_name
 from exactgame.readers.html import marked_up_text
 
 _RULE = re.compile(r"[\s|+:]*+[-=]{2}[-=\s|+:]*+|\s*+\|?(?:\s*+:?-:?\s*+\|)++\s*+(?::?-:?)?\s*+")
@@ -16,8 +16,8 @@ _EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)(.+)\1")
 
 def markdown_grids(lines: Sequence[str], name: str) -> Iterator[tuple[int, Grid]]:
     """Each run of lines with bars, and the line on which it starts."""
-    start = 0
-    for has_bars, run in groupby(lines, lambda line: "|" in line or "-+" in line):
+    start, prose = 0, ""
+    for has_bars, run in groupby(lines, lambda line: "|" in line or "-+" in line or "=+" in line):
         table = list(run)
         rules = [n for n, line in enumerate(table) if _RULE.fullmatch(line)] if has_bars else []
         if rules or (has_bars and table[0].lstrip().startswith("|")):
@@ -27,7 +27,9 @@ def markdown_grids(lines: Sequence[str], name: str) -> Iterator[tuple[int, Grid]
             for top, end in zip(tops, [*tops[1:], len(table)], strict=True):
                 rows = _rows([line for line in table[top:end] if not _RULE.fullmatch(line)])
                 line = start + top + 1
-                yield line, Grid(rows, part_name(name, line), "|", headed=top + 1 in rules)
+                where = part_name(name, line)
+                yield line, Grid(rows, where, "|", headed=top + 1 in rules, prose=prose)
+        prose = "" if has_bars else "\n".join(table)[-PROSE_LENGTH:]
         start += len(table)
 
 
@@ -41,7 +43,7 @@ def _spread(rows: list[Row]) -> list[Row]:
     """In `A | 1  2`, one bar sets off the labels and spaces part the payoffs."""
     if all(len(row) == 2 for row in rows) and any(is_squashed(row) for row in rows):
         spread = [Row.of([row[0], *row[1].split()]) for row in rows]
-        if len(set(map(len, spread))) == 1 and not any("/" in row.text for row in rows):
+        if len(set(map(len, spread))) == 1 and not any(re.search(r"[/(\\]", r.text) for r in rows):
             return spread
     return rows
 

@@ -8,12 +8,13 @@ from typing import Any
 from exactgame.errors import InputError
 from exactgame.model import Game
 from exactgame.readers.blocks import find_blocks
+from exactgame.readers.cells import Kind, is_capital, is_corner, kind_of
 from exactgame.readers.grid import Grid, Row
 from exactgame.readers.normal_form import NormalForm, count_profiles, numbered
 from exactgame.readers.options import Options
 from exactgame.readers.tables import read_block
 
-_MATRIX_KEYS = ("matrix", "payoffs", "data", "game")
+_MATRIX_KEYS = ("matrix", "payoffs", "payoff_matrix", "data", "game")
 _ROW_KEYS = ("rows", "row_labels", "index")
 _COLUMN_KEYS = ("columns", "column_labels")
 _FORM = 'Write {"matrix": [[1, 2], [3, 4]]}, with any "rows", "columns" and "players".'
@@ -30,15 +31,22 @@ def json_game(value: Any, options: Options) -> Game | NormalForm:
     while isinstance(value, dict) and isinstance(value.get("game"), dict):
         value = value["game"]
     if isinstance(value, dict) and not _holds_matrix(value):
+        if value and all(isinstance(member, dict) for member in value.values()):
+            raise InputError(
+                "an object of objects may list a table by columns or by rows. "
+                f'From pandas, use to_json(orient="split"). {_FORM}'
+            )
         raise InputError(f"the JSON object has no matrix. {_FORM}")
     about = value if isinstance(value, dict) else {"matrix": value}
     matrix = _member(about, _MATRIX_KEYS)
     if isinstance(matrix, list) and matrix and all(isinstance(row, dict) for row in matrix):
         matrix = [list(matrix[0]), *([row.get(key) for key in matrix[0] | row] for row in matrix)]
+        options = replace(options, labels=options.labels or _labelled_sides(matrix))
     shape = _shape(matrix)
     rows, columns = _names(about, _ROW_KEYS), _names(about, _COLUMN_KEYS)
     players = _names(about, ["players"])
     if len(shape) > 2:
+        options.refuse_for_whole_game()
         given = about.get("strategies") or ([rows, columns] if rows and columns else None)
         return nested_form(_flattened(matrix, shape), shape, players, given)
     if len(shape) < 2 or not all(isinstance(row, list) and row for row in matrix):
@@ -78,6 +86,13 @@ def nested_form(
     if not is_lists or list(map(len, strategies)) != sizes or len(players) != count:
         raise InputError(f"the names do not fit {count} players with {sizes} strategies.")
     return NormalForm.of_texts(players, [list(map(_text, s)) for s in strategies], payoffs)
+
+
+def _labelled_sides(records: list[list[Any]]) -> str:
+    """Keys are labels, even numerals. So is a first member that holds names."""
+    key, *firsts = (_text(row[0]) if row else "" for row in records)
+    are_names = all(kind_of(text) is Kind.WORD or is_capital(text) for text in firsts)
+    return "both" if are_names or is_corner(key) else "columns"
 
 
 def _holds_matrix(value: Any) -> bool:

@@ -9,10 +9,37 @@ from typing import Any
 import numpy as np
 
 from exactgame.errors import InputError
-from exactgame.model import MAX_PAYOFFS
+from exactgame.model import MAX_PAYOFFS, Game
+from exactgame.readers.nested import nested_form
+from exactgame.readers.normal_form import NormalForm
+from exactgame.readers.options import Options
+from exactgame.scalars import exact_rational, exact_text
 
 
-def read_array(data: bytes) -> Any:
+def array_game(data: bytes, options: Options) -> Game | NormalForm:
+    """NaN is an array's blank."""
+    array = _read_array(data)
+    if array.ndim > 2:
+        options.refuse_for_whole_game()
+        return nested_form([exact_text(exact_rational(cell)) for cell in array.flat], array.shape)
+    options.refuse_labels()
+    height, width = array.shape
+    blanks = np.flatnonzero(np.isnan(array.diagonal()))
+    if options.diagonal is None:
+        if len(blanks) == height == width > 1:
+            raise InputError("the diagonal is NaN. Give its payoff with --diagonal VALUE.")
+        return Game(array)
+    if height != width:
+        raise InputError(f"--diagonal needs a square table, and this one is {height}×{width}.")
+    filled = array.copy()
+    filled[blanks, blanks] = 0
+    rows: list[list[object]] = [list(row) for row in Game(filled).matrix]
+    for i in blanks:
+        rows[i][i] = options.diagonal
+    return Game(rows)
+
+
+def _read_array(data: bytes) -> Any:
     stream = io.BytesIO(data)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -21,7 +21,7 @@ class Options:
     """What is left as None is worked out from the table, or refused if it is ambiguous."""
 
     table: int | str | None = None
-    payoffs_to: str = "row"
+    payoffs_to: str | None = None
     diagonal: object = None
     total: object = None
     labels: str | None = None
@@ -41,3 +41,14 @@ class Options:
         if self.total is not None:
             with located("--total"):
                 exact_rational(self.total)
+
+    def refuse_for_whole_game(self) -> None:
+        """For formats that leave no doubt of what is a payoff, and have no blanks."""
+        self.refuse_labels()
+        if self.diagonal is not None:
+            raise InputError("this format has no blank diagonal to fill. Leave out --diagonal.")
+
+    def refuse_labels(self) -> None:
+        if self.labels not in (None, "none") or self.margins == "drop":
+            option = "--margins" if self.margins == "drop" else "--labels"
+            raise InputError(f"every number in this format is a payoff. Leave out {option}.")

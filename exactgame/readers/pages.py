@@ -7,18 +7,21 @@ from exactgame.readers.blocks import Block, find_blocks
 from exactgame.readers.delimited import delimited_grid, split_lines
 from exactgame.readers.grid import Grid, named
 from exactgame.readers.options import Options
+from exactgame.readers.printouts import plain_printout
 
 # `A = np.array(` and the like, before a matrix in brackets.
 _PREFIX = r"(?:\w{1,20}\s*+:?=\s*+)?(?:[\w.]{0,20}(?:array|[Mm]atrix)\()?"
 _BRACKETED = re.compile(rf"{_PREFIX}\s*+([\[{{(].*[\]}})])[\s;]*+", re.DOTALL)
+_ONE_LINE_OF_CELLS = re.compile(r"[^\s;,]++(?:,\d++)?(?:;[^\s;,]*+(?:,\d++)?)++")
 _CLOSING = {"[": "]", "{": "}", "(": ")"}
 
 
 def text_blocks(text: str, name: str, options: Options) -> list[Block]:
-    if options.separator is None:
-        if blocks := _markup_blocks(text, name):
-            return blocks
-        if grid := _typed_grid(text.strip(), name):
+    if options.separator is None and (blocks := _markup_blocks(text, name)):
+        return blocks
+    if options.separator not in (";", "semicolon"):
+        text = plain_printout(text, name)
+        if grid := _typed_grid(text.strip(), name, options.separator):
             return find_blocks(grid)
     return find_blocks(delimited_grid(text, name, options.separator))
 
@@ -55,31 +58,30 @@ def _markup_blocks(text: str, name: str) -> list[Block]:
     return blocks
 
 
-def _typed_grid(text: str, name: str) -> Grid | None:
+def _typed_grid(text: str, name: str, separator: str | None) -> Grid | None:
     """`[[1,2],[3,4]]`, `{{1,2},{3,4}}`, `[1 2; 3 4]`, or rows that end in semicolons."""
     inside = _unbracketed(text)
     if inside is None and re.fullmatch(r"(?:\[[^\[\]]*+\][,\s]*+)++", text):
         inside = text
     if inside is not None:
-        return replace(delimited_grid(_row_lines(inside, name), name), form="matrix")
+        return replace(delimited_grid(_row_lines(inside, name), name, separator), form="matrix")
     lines = text.split("\n", 50)[:50]
     end_in_semicolons = all(
         line.rstrip().find(";") in (-1, len(line.rstrip()) - 1) for line in lines
     )
     if len(lines) > 1 and not (";" in lines[0] and end_in_semicolons):
         return None
-    if (
-        name
-        and len(lines) == 1
-        and re.fullmatch(r"[^\s;,]++(?:,\d++)?(?:;[^\s;,]*+(?:,\d++)?)++", text)
-    ):
+    if name and separator is None and _ONE_LINE_OF_CELLS.fullmatch(text):
         raise named(
             name,
             "the semicolons on this one line may part rows or cells. "
             "Put each row on a line of its own, or use --separator semicolon for cells.",
         )
+    lengths = {len(part.split()) for part in text.split(" / ")} if " / " in text else {0}
+    if len(lines) == len(lengths) == 1 and min(lengths) > 1 and ";" not in text:
+        raise named(name, '" / " may part rows or divide. Write "1 2; 3 4" or "1 2/3 4".')
     rows = re.sub(r";[ \t\r]*+\n?", "\n", text) if ";" in text else text
-    return replace(delimited_grid(rows, name), form="table")
+    return replace(delimited_grid(rows, name, separator), form="table")
 
 
 def _unbracketed(text: str) -> str | None:
@@ -120,6 +122,8 @@ def _row_lines(inside: str, name: str) -> str:
                 raise named(name, f"row {len(rows) + 1} is empty. Give it its payoffs.")
             rows.append(row)
             start = bracket.end()
+    if inside[start:].lstrip(", \t\r\n").startswith("..."):
+        raise named(name, 'the rows at "..." were left out in printing. Save all of it to a file.')
     if depth or inside[start:].strip(", \t\r\n"):
         raise named(name, "the brackets do not enclose each row. Write it as [[1, 2], [3, 4]].")
     return "\n".join(rows)

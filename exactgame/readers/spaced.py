@@ -10,10 +10,12 @@ from exactgame.readers.cells import (
     NAMES,
     PAYOFFS,
     Kind,
+    comes_before,
     count_payoffs,
     counts_up,
     is_capital,
     is_caption,
+    is_player_name,
     is_small_letter,
     kind_of,
 )
@@ -22,7 +24,12 @@ from exactgame.readers.grid import Row
 _SIGNS = DASHES | {"+"}
 _OPERATORS = frozenset("*/^×")
 _CELL = re.compile(r'"([^"]*+)"|((?:\((?:[^()]|\([^()]*+\)){0,200}+\)|\{[^{}]*+\}|\S)++)')
-_COMMENT_OR_RULE = re.compile(r"\s*+#(?:\s|[^\W\d])|(?:\s*+[-=_─━]){3}[-=_─━+\s]*+$")
+_NO_ROW = re.compile(  # A comment, a rule or an exam's marks.
+    r"\s*+#(?:\s|[^\W\d])|(?:\s*+[-=_─━]){3}[-=_─━+\s]*+$|\s*+\[\d+ marks?\]\s*+$"
+)
+_PLAYER = re.compile(
+    r"(?<!\S)Player (?:[A-Z]|II)(?!\S| [a-z]{2})|(?<!\S)Player [12](?= *+$| ++[A-Z])"
+)
 _TITLE_WORD = re.compile(r"(?i)\b(?:game|matrix|table|pay-?offs?)\b.|.\b(?:game|matrix|table)\b")
 
 
@@ -58,20 +65,43 @@ def _is_sum(left: str, right: str) -> bool:
 
 
 def spaced_rows(lines: Sequence[str]) -> list[Row]:
-    lines = ["" if _COMMENT_OR_RULE.match(line) else line for line in lines]
+    lines = ["" if _NO_ROW.match(line) else line for line in lines]
+    lines = [_PLAYER.sub(r'"\g<0>"', line) if "Player " in line else line for line in lines]
     # A dash that ends a line is no sign, so dashes here mark a chart's empty diagonal.
     dashes_are_cells = any(line.rstrip()[-2:].strip() in DASHES for line in lines)
-    rows = [
-        Row("\t".join(words if dashes_are_cells else rejoined(words)))
-        for words in map(split_at_spaces, lines)
-    ]
+    rows = [_row(line, dashes_are_cells) for line in lines]
     if len(rows) == 1 or all(kind_of(row.cell(0)) is Kind.NUMBER for row in rows if row):
         return _with_corners(rows, lines)
     rows = _with_numbered_labels(list(map(_as_numbered_header, rows)))
     numeric = Counter(len(row) for row in rows if count_payoffs(row) and not _is_prose(row, 0))
     width = max(numeric, key=numeric.__getitem__, default=0)
     rows = [Row(" ".join(row)) if _is_prose(row, width) else row for row in rows]
-    return _with_corners(_with_whole_labels(rows, lines), lines)
+    return _with_corners(_with_name_beside(_with_whole_labels(rows, lines)), lines)
+
+
+def _row(line: str, dashes_are_cells: bool) -> Row:
+    line = line.strip()
+    is_numerals = not line.encode(errors="replace").translate(None, b"0123456789-+.e ")
+    if is_numerals and not any(gap in line for gap in ("  ", "- ", "+ ")):
+        return Row(line.replace(" ", "\t"))  # The same, but quicker for a large table.
+    words = split_at_spaces(line)
+    return Row("\t".join(words if dashes_are_cells else rejoined(words)))
+
+
+def _with_name_beside(rows: list[Row]) -> list[Row]:
+    """Pasted from a PDF, the row player's name falls on a line of its own among the rows.
+
+    It is no damaged row if the other player is named over the header, and A, B, C are all there.
+    """
+    names = [i for i, row in enumerate(rows) if is_player_name(row.text)]
+    for top, i in pairwise(names[:8]):
+        _, below = next(groupby(rows[i + 1 :], len), (0, ()))
+        body = [*rows[top + 2 : i], *takewhile(_ends_in_payoff, below)]
+        labels = [row.cell(0) for row in body]
+        is_series = all(comes_before(*pair) for pair in pairwise(labels))
+        if len(body) > max(1, i - top - 2) and i > top + 1 and is_series:
+            return [*rows[:i], Row(), Row(f"{rows[i].text}\t{rows[i + 1].text}"), *rows[i + 2 :]]
+    return rows
 
 
 def _stem(row: Row) -> tuple[str, ...]:
@@ -130,18 +160,39 @@ def _with_whole_labels(rows: list[Row], lines: Sequence[str]) -> list[Row]:
     """Join `Big Rock`, if that leaves every row with as many payoffs."""
     lengths = {i: _label_length(row) for i, row in enumerate(rows) if _ends_in_payoff(row)}
     widths = {len(rows[i]) - length for i, length in lengths.items()}
-    firsts = {rows[i][0] for i in lengths}
-    has_player = sum(map(is_capital, firsts)) == len(firsts) - 1 > 0
-    if len(widths) != 1 or has_player or max(lengths.values()) < 2:
+    if len(widths) != 1 or max(lengths.values()) < 2:
+        return rows
+    if _has_player(rows, lengths) and not _are_flush([lines[i] for i in lengths], min(widths) + 1):
         return rows
 
     def whole(i: int, row: Row) -> Row:
         if i in lengths:
             return _with_label(row, lengths[i])
-        aligned = Row.of(re.split(r"\s{2,}", lines[i].strip()))
+        aligned = _aligned(lines[i])
         return aligned if len(aligned) - min(widths) in (0, 1) else row
 
     return [whole(i, row) for i, row in enumerate(rows)]
+
+
+def _has_player(rows: list[Row], lengths: dict[int, int]) -> bool:
+    """Whether the one longer label is really the row player's name and a label."""
+    firsts = {rows[i][0] for i in lengths}
+    labels = [rows[i].cell(max(0, length - 1)) for i, length in lengths.items()]
+    is_series = all(comes_before(*pair) for pair in pairwise(labels))
+    return (
+        sum(map(is_capital, firsts)) == len(firsts) - 1 > 0
+        or sum(first.startswith("Player ") for first in firsts) == 1
+        or (is_series and sum(length > 1 for length in lengths.values()) == 1 < len(labels))
+    )
+
+
+def _aligned(line: str) -> Row:
+    return Row.of(re.split(r"\s{2,}", line.strip()))
+
+
+def _are_flush(lines: Sequence[str], width: int) -> bool:
+    """Whether wide gaps make `width` columns, with no player's name standing out on the left."""
+    return len(set(map(_indent, lines))) == 1 and {len(_aligned(n)) for n in lines} == {width}
 
 
 def _ends_in_payoff(row: Row) -> bool:

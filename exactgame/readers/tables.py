@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from exactgame.errors import InputError, located
+from exactgame.errors import located
 from exactgame.model import Game, refuse_oversized
 from exactgame.readers.blocks import Block
-from exactgame.readers.cells import split_pair
+from exactgame.readers.cells import Kind, kind_of, split_pair
 from exactgame.readers.decimal_marks import with_points
-from exactgame.readers.gaps import complete_lines, width_of, with_diagonal
-from exactgame.readers.grid import Row, in_file
-from exactgame.readers.labels import Table, find_labels
+from exactgame.readers.gaps import complete_lines, refuse_split_thousands, width_of, with_diagonal
+from exactgame.readers.grid import Row, in_file, named
+from exactgame.readers.labels import find_labels
+from exactgame.readers.layout import SETTLE, Table
 from exactgame.readers.margins import without_margins
 from exactgame.readers.options import Options
+from exactgame.readers.payee import refuse_doubtful_payee, refuse_other_payee
 from exactgame.readers.payoffs import constant_total, read_matrix
 from exactgame.scalars import quoted
 
@@ -23,12 +25,16 @@ _TEXT_MARK = re.compile(r"(?<![^\t])'(?=[' ]*[-=+@])")
 
 
 def read_block(block: Block, options: Options) -> Game:
+    if block.grid.fault:
+        raise named(block.grid.name, block.grid.fault)
     table = without_margins(find_labels(block, options.labels), options.margins)
     table = table if table.grid.separator in ("&", "<", "|") else _unguarded(table)
     width = width_of(table)
     with in_file(table.grid.name):
         refuse_oversized(len(table.body), width)
     lines = complete_lines(table, width, options)
+    if options.separator is None:
+        refuse_split_thousands(table)
     with in_file(table.grid.name):
         lines = with_points(lines, table.grid.separator, options.decimal)
     if options.diagonal is not None:
@@ -43,7 +49,10 @@ def read_block(block: Block, options: Options) -> Game:
         return table.place(i, j).removeprefix(f"{table.grid.name}, ")
 
     if not _holds_pairs(lines):
-        return Game(read_matrix(lines, width, at), rows, columns, players)
+        _refuse_possible_label(table, options)
+        game = Game(read_matrix(lines, width, at), rows, columns, players)
+        refuse_doubtful_payee(block, game, options)
+        return game
     first, second = (read_matrix(half, width, at) for half in _split_pairs(table, lines))
     with in_file(table.grid.name):
         total = constant_total(first, second, describe)
@@ -51,9 +60,11 @@ def read_block(block: Block, options: Options) -> Game:
     return Game(first, rows, columns, players, total)
 
 
-def refuse_other_payee(options: Options) -> None:
-    if options.payoffs_to == "column":
-        raise InputError("this gives both players' payoffs already. Leave out --payoffs-to.")
+def _refuse_possible_label(table: Table, options: Options) -> None:
+    first = table.body[0].cell(0)
+    if options.labels is None and table.row_labels is None and kind_of(first) is Kind.WORD:
+        problem = f"{quoted(first)} is not a number. Correct it, unless it is a label."
+        raise table.error(f"{problem} {SETTLE}", 0, 0)
 
 
 def _unguarded(table: Table) -> Table:

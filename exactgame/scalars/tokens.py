@@ -65,7 +65,7 @@ def plain_spelling(text: str) -> str:
     if not text.isascii():
         text = text.translate(_SPELLINGS)
         text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f’](?=\d{3}(?![\d/]))", "", text)
-        text = re.sub("[¼-¾⅐-⅞]", _as_frac, text)
+        text = re.sub("[¼-¾⅐-⅞]|(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]++/[₀-₉]+", _as_frac, text)
         text = re.sub("⁻?[⁰¹²³⁴-⁹]+", lambda run: f"^({_ascii(run[0])})", text)
         text = re.sub("[₀-₉]+", lambda run: f"_{_ascii(run[0])}", text)
     if "\\" in text:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import subprocess
 import sys
 
@@ -17,21 +18,8 @@ from tests.support import matrices
 NUMBERS = st.integers(-3, 3) | st.fractions(-2000, 2000, max_denominator=12)
 ENTRIES = NUMBERS | st.sampled_from(["k", "-k", "2k-1", "k^2/3", "1+√2", "1/(k+1)", "α", "a_1"])
 AWKWARD = ["1", "2", "-1", "=A1", "'=x", "+", "@a", "k", "A", "a,b", "a;b", 'say "x"', "R&D", "50%"]
-AWKWARD += [
-    "a_b",
-    "#1",
-    "# x",
-    "é",
-    "a|b",
-    "<b>",
-    "{x}",
-    "$5",
-    "x^2",
-    "1/2",
-    "*a*",
-    "(2,0)",
-    "a--b",
-]
+AWKWARD += ["a_b", "#1", "# x", "é", "a|b", "<b>", "{x}", "$5", "x^2", "1/2", "*a*", "(2,0)"]
+AWKWARD += ["a--b", "1 2"]
 LABELS = st.sampled_from(AWKWARD) | st.text("abXY 12", min_size=1).map(str.split).map(" ".join)
 
 
@@ -51,6 +39,20 @@ def games(draw, entries):
 @given(data=st.data())
 def test_what_is_written_reads_back(format, data):
     game = data.draw(games(NUMBERS if format == "nfg" else ENTRIES))
+    assert read_text(written(game, format)) == game
+
+
+@pytest.mark.parametrize("format", ["csv", "latex", "markdown", "html"])
+@pytest.mark.parametrize(
+    "game",
+    [
+        Game([[-3], [2]], ["1 2", "a,b"], ["=A1"], ("Rose", "Colin B")),
+        Game([[-3], [2]], None, ["a 1"], ("=A", "1"), total=1),
+        Game([[1]], ["a--b"], ["a--b"]),
+        Game([["1/2"]], ["x^2"], ["x^2"]),
+    ],
+)
+def test_one_column_with_awkward_labels_reads_back(game, format):
     assert read_text(written(game, format)) == game
 
 
@@ -85,10 +87,21 @@ def test_a_name_that_is_no_file_is_not_read_as_a_matrix(cli, name):
     assert "cannot be read" in message
 
 
+def test_a_table_is_printed_in_utf8_whatever_the_locale():
+    command = [sys.executable, "-c", "from exactgame.cli import launch; launch()"]
+    done = subprocess.run(
+        [*command, "convert", "-"],
+        input=",é,X\nA,1,2".encode(),
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    assert done.stdout.decode() == "Row \\ Column,é,X\nA,1,2\n"
+
+
 def test_a_small_table_on_standard_input_loads_nothing_heavy():
     program = (
         "import sys, exactgame.cli.source as s; print(s.Reading().load('-').shape, "
-        "{'numpy', 'chardet', 'pylatexenc', 'python_calamine'} & set(sys.modules))"
+        "{'numpy', 'chardet', 'clevercsv', 'pylatexenc', 'python_calamine'} & set(sys.modules))"
     )
     table = ",X,Y\nA,2k-1,0.5\nB,1/3,4\n"
     done = subprocess.run(

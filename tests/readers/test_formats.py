@@ -94,7 +94,7 @@ def test_a_format_reads_as_its_game(text, game):
         ("[" * 100_000, "nested"),
         (r"\begin{matrix}" + "{" * 100_000 + r"\end{matrix}", "nested"),
         ('{"matrix": [[1, 2], [3, 4]', "damaged at line 1"),
-        ('{"A": {"X": 1}}', "no matrix"),
+        ('{"A": [1]}', "no matrix"),
         ("[[1, NaN]]", "finite"),
         ("[[1, true]]", "must be a number"),
         ('[{"matrix": [[1]]}, {"matrix": [[2]]}]', "--table 2"),
