@@ -8,7 +8,6 @@ from pathlib import Path
 
 import exactgame as eg
 from benchmarks.timing import EXACTGAME, Measurement, best_time, process_time, sympy_import_time
-from exactgame.api.teaching import mark_class
 
 SPECIMEN = "2 1 -1; -3 -2 2; -3 -4 1"  # AQA Further Maths Paper 3 Discrete, specimen, question 8.
 
@@ -69,7 +68,7 @@ def marking(folder):
         with path.open("w", newline="") as file:
             rows = ([n, "1/2 1/4 1/4", 99] for n in range(1, count + 1))
             csv.writer(file).writerows([["version", "row", "value"], *rows])
-        seconds = best_time(lambda sheet=sheet, path=path: mark_class(sheet, path))
+        seconds = best_time(lambda sheet=sheet, path=path: eg.mark_class(sheet, path))
         yield Measurement(f"{count} wrong answers to {count} versions, in Python", seconds)
 
 

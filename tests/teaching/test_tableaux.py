@@ -58,6 +58,12 @@ def test_a_blank_line_may_set_off_the_objective_row():
     assert eg.mark(GAME, tableaux=FIRST.replace("\nP", "\n\nP") + SECOND).correct
 
 
+@pytest.mark.parametrize("damage", ["? -2 -5", "0 (2) (5)"])
+def test_an_unreadable_cell_does_not_hide_its_row(damage):
+    with pytest.raises(eg.InputError, match="row 3"):
+        eg.mark(GAME, tableaux=SECOND.replace("0 -2 -5", damage))
+
+
 def test_the_first_wrong_cell_is_named():
     wrong = SECOND.replace("0  3 -1", "0 -3 -1").replace("P    0 -5", "P    0 5")
     (mistake,) = eg.mark(GAME, tableaux=f"{FIRST}\n{wrong}").mistakes

@@ -82,7 +82,7 @@ class _Damaged(list[str]):
 
 
 def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Sequence[str]]:
-    """A row for each line. A quotation mark that is never closed spoils only its own."""
+    """A quotation mark that is never closed spoils only its own line."""
     start = 0
     while start < len(lines):
         ahead = (f"{lines[k]}\n" for k in range(start, min(start + _TITLE_ROWS, len(lines))))
@@ -93,7 +93,6 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Sequence[str]]:
             yield _Damaged(lines[start].split(delimiter))
             start += 1
         else:
-            yield from ([] for _ in range(reader.line_num - 1))
             start += reader.line_num
 
 

@@ -74,6 +74,13 @@ def _is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell.strip(_PIVOT_MARKS)) is not None
 
 
+def _is_row(cells: list[str]) -> bool:
+    """One that starts with numbers, or is mostly numbers: a damaged cell must not hide it."""
+    numbers = list(map(_is_number, cells))
+    starts = sum(numbers[:4]) >= min(len(cells) - 1, 3)
+    return len(cells) > 2 and (starts or sum(numbers) > len(cells) / 2)
+
+
 def _blocks(rows: Sequence[list[str]]) -> Iterator[_Block]:
     """Each run of rows of numbers, with the last line of words above it. Rules are skipped."""
     above: list[str] = []
@@ -82,7 +89,7 @@ def _blocks(rows: Sequence[list[str]]) -> Iterator[_Block]:
         cells = [cell for cell in row if cell]
         if cells and (not re.search(r"\w", "".join(cells)) or cells[0].lower() in ("θ", "theta")):
             continue
-        if len(cells) > 2 and sum(map(_is_number, cells[:4])) >= min(len(cells) - 1, 3):
+        if _is_row(cells):
             block.append(i)
             continue
         if block:
