@@ -57,7 +57,7 @@ def run(
 
     With --class, -o also writes .csv.
     """
-    from exactgame.api.teaching import mark, mark_class
+    from exactgame.api.teaching.marking import mark, mark_class
 
     inputs = [name for name in (game, answers, stored, *(tableau or ())) if name is not None]
     if inputs.count("-") > 1:

@@ -52,6 +52,28 @@ def test_no_slip_is_claimed_unless_it_gives_every_number(kind, game, row, column
     assert not slips(eg.mark(game_of(game), row, column, "1234/567"))
 
 
+@pytest.mark.parametrize(
+    ("kind", "row", "column", "value"),
+    [
+        ("wrong-intersection", "5/8 3/8 0", None, "0"),
+        ("wrong-intersection", "5/8 3/8 0", "0 1/2 1/2", "1/8"),
+        ("wrong-intersection", "5/8 3/8 0", None, "-1/8"),
+        ("probabilities-swapped", "1/3 2/3 0", None, "-4/3"),
+    ],
+)
+def test_a_slip_is_not_hidden_by_a_right_part_or_a_value_that_follows(kind, row, column, value):
+    assert kind in slips(eg.mark(game_of(SPECIMEN), row, column, value))
+
+
+def test_a_right_strategy_rules_out_slips_that_would_have_spoilt_it():
+    assert not slips(eg.mark(game_of(SPECIMEN), "2/3 1/3 0", value="1/8"))
+
+
+def test_a_guess_is_not_blamed_on_a_slip_after_which_anything_is_optimal():
+    assert not slips(eg.mark([[-2, -2], [0, 1]], "13/48 35/48"))
+    assert not slips(eg.mark([[0, 4, -3], [0, 1, 0]], "2/3 1/3"))
+
+
 def test_a_constraint_left_out():
     partial = eg.solve([[3, 2], [4, -2], [-1, 3]])
     marking = eg.mark(game_of(EDEXCEL_2024), partial.row, value=partial.value)
@@ -97,11 +119,32 @@ def test_only_optima_are_accepted(matrix, data):
     [
         *("4/6 2/6 0", "2/3,1/3,0", "2/3,1/3, 0", "(2/3; 1/3; 0%)", "2 / 3  1 / 3 0", "⅔ ⅓ 0.0"),
         *("2/3 1/3", "2/3", "p = 2/3", "2:1:0", "R1=2/3, r2=1/3", "R2: 1/3 and R1: 2/3"),
+        *("p=2/3, 1-p=1/3", "x=2/3,y=1/3,z=0", "p₁=2/3, p₂=1/3", "P(R2) = 1/3, P(R1) = 2/3"),
+        *("p = (2/3, 1/3, 0)", "[2/3, 1/3, 0].", "2/3 and 1/3", "2/3 : 1/3 : 0", "R2 1/3, R1 2/3"),
+        "Play R2 with probability 1/3 and R1 with probability 2/3.",
+        *("0.(6) 0.(3)", "0.666... 0.33…", "0.6\u0307, 0.3\u0307, 0"),
         *([2 / 3, 1 / 3, 0.0], {"R1": "2/3", "R2": "1/3"}),
     ],
 )
 def test_equivalent_forms_are_accepted(typed):
     assert eg.mark(game_of(SPECIMEN), typed).correct
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        *(("0.1(6)", "1/6"), ("-1.1666...", "-7/6"), (".(09)", "1/11"), ("0.0909…", "1/11")),
+        *(("2.1\u030742857\u0307", "15/7"), ("0.83\u0307", "5/6"), ("1,5625", "25/16")),
+    ],
+)
+def test_values_with_recurring_decimals_or_a_decimal_comma(typed, value):
+    assert eg.mark([[value]], value=typed).correct
+
+
+def test_letters_that_are_labels_name_their_strategies():
+    game = eg.Game([[2, 0], [0, 1]], rows=["Q", "P"])
+    assert eg.mark(game, "p=2/3, q=1/3").correct
+    assert eg.mark(game, "p=1/3, 1-p=2/3").correct
 
 
 @pytest.mark.parametrize("typed", ["0 50% 50 %", "0 .5 0.50", "0 0,5 0,5", "q2=0,5 q3=0,5"])
@@ -131,6 +174,7 @@ def test_roundings_of_values_and_of_any_optimum():
         {"row": "1 0 0 0"},
         {"row": "half"},
         {"value": "k"},
+        {"value": "1,500"},
         {"row": "Z=1"},
     ],
 )

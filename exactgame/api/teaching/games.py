@@ -11,6 +11,6 @@ def numerical(game: Any, purpose: str) -> Game:
     if not read.is_rational:
         raise InputError(
             f"{purpose} needs payoffs that are fractions or decimals, and this game has unknowns "
-            "or surds. Put in numbers."
+            "or surds. Put in numbers, or see its answer with solve or scheme."
         )
     return read

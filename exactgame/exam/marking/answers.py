@@ -1,6 +1,6 @@
 """Judging a pupil's strategies and value."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from exactgame.document import Line, Math, line
 from exactgame.errors import located
 from exactgame.exam.marking.key import Key, Mistake, is_optimal, payoffs_against
 from exactgame.exam.marking.replays import PLAYERS, Replay, replays
+from exactgame.games import optimal_strategies
 from exactgame.methods.view import opponent
 from exactgame.model import Mix, Player
 from exactgame.readers.pupils.numbers import Written, is_blank, written_strategy, written_value
@@ -108,12 +109,34 @@ class Marker:
             "wrong-value", line(f"{lead} is ", Math(value), ", not ", Math(given.value), ".")
         )
 
-    def _slips(self, attempt: Attempt, faults: dict[str, Mistake]) -> Iterator[Mistake]:
-        """One of each kind that gives every number in the attempt.
+    def _slips(self, attempt: Attempt, faults: dict[str, Mistake]) -> list[Mistake]:
+        """Those that give every number in the attempt, or failing that, every wrong strategy.
 
-        Where the only faults are roundings, a slip must give the decimals exactly.
+        A right part may have been found separately, and a value may follow from the strategy.
         """
+        if not faults:
+            return []
         wrong = {part for part, fault in faults.items() if fault.kind != "rounding"}
+        found = self._giving(attempt, faults, wrong)
+        strategies = {p: given for p, given in attempt.strategies.items() if p in wrong}
+        if found or not strategies:
+            return found
+        rest = Attempt(strategies, attempt.value if "value" in wrong else None)
+        if self._value_follows(rest):
+            rest = Attempt(strategies, None)
+        return self._giving(rest, faults, wrong)
+
+    def _value_follows(self, attempt: Attempt) -> bool:
+        """Whether it is what one of the pupil's strategies earns against some reply."""
+        key = self.key
+        return attempt.value is not None and any(
+            key.as_asked(payoff - key.game.total / 2) == attempt.value.value
+            for player, given in attempt.strategies.items()
+            for payoff in payoffs_against(key.game, player, _values(given))
+        )
+
+    def _giving(self, attempt: Attempt, faulty: Collection[str], wrong: set[str]) -> list[Mistake]:
+        """One slip of each kind. Where nothing is `wrong` but roundings, it must match exactly."""
 
         def gives(replay: Replay, part: str) -> bool:
             if getattr(replay, part) is None:
@@ -124,12 +147,12 @@ class Marker:
             return given is not None and _gives_value(value, given, bool(wrong))
 
         parts = [*attempt.strategies, *["value"] * bool(attempt.value)]
-        claimed = set()
-        for replay in self._replays if faults else ():
-            is_cause = any(getattr(replay, part) is not None for part in faults)
-            if is_cause and replay.kind not in claimed and all(gives(replay, p) for p in parts):
-                claimed.add(replay.kind)
-                yield Mistake(replay.kind, replay.words, slip=True)
+        found: dict[str, Mistake] = {}
+        for replay in self._replays:
+            is_cause = any(getattr(replay, part) is not None for part in faulty)
+            if is_cause and replay.kind not in found and all(gives(replay, p) for p in parts):
+                found[replay.kind] = Mistake(replay.kind, replay.words, slip=True)
+        return list(found.values())
 
 
 def _values(given: Strategy) -> Mix:
@@ -166,4 +189,7 @@ def _gives_mix(replay: Replay, player: Player, given: Strategy, roughly: bool) -
         return False
     view, solution = replay.solved
     kept = tuple(typed[k] for k in (view.strategies if player == "row" else view.replies))
-    return sum(map(abs, typed)) == 1 and is_optimal(solution, player, kept)
+    if sum(map(abs, typed)) != 1 or not is_optimal(solution, player, kept):
+        return False
+    # Hand methods end at a corner. If many mixtures are optimal, any guess could be one of them.
+    return kept in getattr(optimal_strategies(solution.game), player)

@@ -35,7 +35,7 @@ class Replay(NamedTuple):
     """What a slip gives. A part that is None comes out right.
 
     `value` is the row player's, in the zero-sum game. Where the slip is to solve the wrong game,
-    `solved` holds its strategies and solution, and any other optimum of it would do as well.
+    `solved` holds its strategies and solution, and any extreme optimum of it would do as well.
     """
 
     kind: str
@@ -84,7 +84,7 @@ def _wrong_player(key: Key) -> Iterator[Replay]:
         words = line("That is the value of the zero-sum game. Add ", Math(half), " back on.")
         value = key.value - in_table(key.player, half)
         yield Replay("half-total-left-off", words, value=value)
-    words = line("The two players' strategies have been exchanged.")
+    words = line("Those probabilities belong to the other player.")
     yield Replay("players-exchanged", words, key.mix("column"), key.mix("row"))
 
 

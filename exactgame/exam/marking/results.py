@@ -116,12 +116,13 @@ class ClassMarking(Presentable):
         )
         header = ["Name", *["Version"] * versions, "Result", "Comment"]
         table = Table.of(header, rows, widths=(18, *[11] * versions, 14, 57))
-        blocks: list[Block] = [Paragraph(f"{self._score}."), table]
+        blocks: list[Block] = [Paragraph(f"{self._score}.")]
         if self.slips:
             counts = (
                 [Cell(kind.replace("-", " ")), Cell(Math(count))] for kind, count in self.slips
             )
             blocks += [Heading("Commonest slips"), Table.of(["Slip", "Pupils"], counts)]
+        blocks += [Heading("Each pupil"), table]
         if self.unread:
             blocks.append(Paragraph("Columns that were not marked: ", listed(self.unread), "."))
         return Document("Results", tuple(blocks))
