@@ -58,7 +58,7 @@ def run(
 
     -o NAME.pdf writes the paper, and NAME-scheme.pdf beside it. -o NAME.xml writes a Moodle quiz.
     """
-    from exactgame.api.teaching import generate
+    from exactgame.api.teaching.setting import generate
     from exactgame.scalars import exact_text
 
     model = None if like is None else reading.load(like)
@@ -73,10 +73,11 @@ def run(
     written = [*(sheet.outputs(output.path) if output.path else []), *filter(None, [stored])]
     for path in written:
         files.refuse_to_replace(path, [like] if like else [])
-    if output.path:
-        sheet.save(output.path, output.fragment)
-    if stored:
-        files.write(stored, json.dumps(sheet.as_json(), default=exact_text) + "\n")
+    with files.together():
+        if output.path:
+            sheet.save(output.path, output.fragment)
+        if stored:
+            files.write(stored, json.dumps(sheet.as_json(), default=exact_text) + "\n")
     if printing := output.after_saving():
         printing.deliver((sheet.scheme if answers else sheet).document, sheet.as_json)
     progress.clear()

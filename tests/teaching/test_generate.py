@@ -12,6 +12,7 @@ from sympy import Rational
 
 import exactgame as eg
 from exactgame.document import PageBreak, Space
+from exactgame.exam.setting import search
 from exactgame.scalars import read_number
 from tests.support import shared_cases
 
@@ -147,7 +148,9 @@ def test_no_two_are_one_game_reordered():
         ({"method": "simplex", "max_pivots": 1, "size": "3x4"}, "within 1 pivot"),
         ({"size": "2x2", "entries": "0..3", "count": 99}, "Lower --count"),
         ({"size": "2x5", "entries": "0..2"}, "dominance"),
-        ({"method": "graph", "trap": "weak-dominance"}, "weak-dominance"),
+        ({"method": "stable", "trap": "weak-dominance"}, "weak-dominance"),
+        ({"method": "graph", "size": "2x4", "trap": "weak-dominance"}, "deletes nothing"),
+        ({"like": [[4, 1], [2, 3]], "trap": "weak-dominance"}, "has the trap"),
         ({"size": "1x3"}, "2 to 8"),
         ({"size": "three"}, "3x3"),
         ({"count": 0}, "count"),
@@ -155,7 +158,8 @@ def test_no_two_are_one_game_reordered():
         ({"like": SPECIMEN, "size": "3x3"}, "not both"),
     ],
 )
-def test_an_impossible_request_names_its_constraint(options, named):
+def test_an_impossible_request_names_its_constraint(monkeypatch, options, named):
+    monkeypatch.setattr(search, "PATIENCE", search.PATIENCE // 10)
     with pytest.raises(eg.InputError, match=named):
         eg.generate(seed=1, **options)
 
@@ -166,13 +170,21 @@ def test_limits_can_be_loosened():
     assert max(eg.solve(question.game).value.q for question in sheet) > 14
 
 
-def test_traps_are_set_on_purpose():
-    for question in eg.generate(count=5, seed=1, trap="weak-dominance"):
+@pytest.mark.parametrize(
+    ("method", "size"),
+    [(None, None), ("graph", None), ("simplex", "3x4"), ("algebra", None), ("simplex", None)],
+)
+def test_weak_dominance_is_set_on_purpose(method, size):
+    for question in eg.generate(None, size, method, count=3, seed=1, trap="weak-dominance"):
+        assert method in (None, question.route.method)
         assert any(
             all(map(ge, a, b)) and any(x == y for x, y in zip(a, b, strict=True))
             for side in sides(question.game.matrix)
             for a, b in permutations(side, 2)
         )
+
+
+def test_tied_play_safes_are_set_on_purpose():
     for method in ("graph", "stable"):
         for question in eg.generate(method=method, count=5, seed=1, trap="tied-play-safe"):
             assert max(play_safe_counts(question.game.matrix)) > 1
@@ -213,12 +225,14 @@ def test_the_scheme_goes_beside_the_paper(cli, tmp_path):
     assert "Guidance" in (tmp_path / "sheet-scheme.md").read_text("utf-8")
 
 
-def test_neither_file_is_written_unless_both_can_be(cli, tmp_path):
+def test_no_file_is_written_unless_all_can_be(cli, tmp_path):
     model = tmp_path / "a-scheme.txt"
     model.write_text("2 1 -1\n-3 -2 2\n")
     (tmp_path / "b-scheme.txt").mkdir()
     assert cli("generate", "--like", model, "-o", tmp_path / "a.txt").status == 2
     assert cli("generate", "-o", tmp_path / "b.txt").status == 2
+    assert cli("generate", "-o", tmp_path / "c.txt", "--set", tmp_path / "no" / "c").status == 2
+    assert cli("generate", "-o", tmp_path / "d.txt", "--set", tmp_path / "d.txt").status == 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a-scheme.txt", "b-scheme.txt"]
     assert model.read_text() == "2 1 -1\n-3 -2 2\n"
 

@@ -71,7 +71,7 @@ def generate(
     kind = "dominance" if is_open else _kind(method, shape)
     if model and kind in briefs.PARTS:
         raise InputError(f"With --like, the model sets the steps. Leave out the method {kind}.")
-    blank = briefs.blank_game(*shape or briefs.SIZES[kind])
+    blank = briefs.blank_game(*shape or briefs.usual_size(kind, traps))
     route = _route_name(method if model else kind)
     parts = ask or (() if model else briefs.PARTS.get(kind, briefs.USUAL_PARTS))
     request = request_for(blank, route, board, player, ask=parts)

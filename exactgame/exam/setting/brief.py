@@ -1,6 +1,6 @@
 """What a set of questions must be like, from a method or from a model question."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 
 from exactgame.errors import InputError
@@ -47,6 +47,12 @@ class Brief:
     model: Route | None = None
 
 
+def usual_size(kind: str, traps: Collection[str]) -> tuple[int, int]:
+    """Weak dominance needs a strategy to delete."""
+    height, width = SIZES[kind]
+    return height + ("weak-dominance" in traps and kind != "dominance"), width
+
+
 def blank_game(height: int, width: int) -> Game:
     if not 2 <= min(height, width) <= max(height, width) <= MOST_STRATEGIES:
         raise InputError(
@@ -58,10 +64,16 @@ def blank_game(height: int, width: int) -> Game:
 
 def of_kind(brief: Brief) -> Brief:
     """Refuse a size that the kind of question cannot have, and allow what it cannot avoid."""
-    size, kind = brief.blank.shape, brief.kind
+    kind = brief.kind
+    deletes_nothing = kind in ("stable", "min-sum") or (kind == "graph" and 2 in brief.blank.shape)
+    if deletes_nothing and "weak-dominance" in brief.traps:
+        raise InputError(
+            "This question's working deletes nothing, so it cannot have the trap weak-dominance. "
+            "Choose the method dominance."
+        )
     if kind == "stable":
         return _stable(brief)
-    if not _cores(kind, size):
+    if not _cores(brief):
         raise InputError(
             "A 2×2 game with dominance has a saddle point. Choose a larger size, or the method "
             "stable."
@@ -147,7 +159,7 @@ def plan_like(model: Route, limits: Limits) -> Plan:
 
 def plan_of_kind(brief: Brief, dice: Dice) -> Plan:
     size, limits = brief.blank.shape, brief.limits
-    core = dice.choice(_cores(brief.kind, size))
+    core = dice.choice(_cores(brief))
     deleted: list[tuple[Player, int]] = [("row", 1) for _ in range(size[0] - core[0])]
     deleted += [("column", 1) for _ in range(size[1] - core[1])]
     played = 1 if brief.kind == "stable" else min(*core, 3)
@@ -158,8 +170,17 @@ def plan_of_kind(brief: Brief, dice: Dice) -> Plan:
     )
 
 
-def _cores(kind: str, size: tuple[int, int]) -> list[tuple[int, int]]:
+def _cores(brief: Brief) -> list[tuple[int, int]]:
     """The sizes to which dominance may reduce a game, for it to be a question of this kind."""
+    height, width = size = brief.blank.shape
+    cores = _usual_cores(brief.kind, size)
+    if cores == [size] and "weak-dominance" in brief.traps:
+        smaller = (height, width - 1) if height < width else (height - 1, width)
+        return [smaller] * (min(smaller) > 1)
+    return cores
+
+
+def _usual_cores(kind: str, size: tuple[int, int]) -> list[tuple[int, int]]:
     height, width = size
     if kind == "dominance":
         cores = [(2, 3), (3, 2)] if min(size) > 2 else [(2, 2), (2, 3), (3, 2)]
