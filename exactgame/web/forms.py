@@ -1,5 +1,6 @@
 """What the page sends, checked for shape, and a game as the page's grid holds it."""
 
+import re
 from typing import Any
 
 from exactgame.errors import InputError, located
@@ -7,6 +8,7 @@ from exactgame.model import Game
 from exactgame.scalars import exact_text, read_entry, read_number
 
 MOST_PAYOFFS = 10_000
+MOST_PLACES = 30
 
 Form = dict[str, Any]
 
@@ -44,15 +46,33 @@ def game_of(form: Form) -> Game:
     return Game(payoffs, rows, columns, players, total)
 
 
-def grid_of(game: Game) -> Form:
+def grid_of(game: Game, pasted: str = "") -> Form:
+    """Decimals stay decimals. Where the `pasted` text has fractions, only its own do."""
     _refuse_too_many(game.shape[0] * game.shape[1])
+    has_fractions = re.search(r"\d ?/ ?\d|frac", pasted)
+    figures = set(re.findall(r"[.,](\d*[1-9])", pasted))
+
+    def spelt(payoff: Any) -> str:
+        decimal = _decimal(payoff)
+        if decimal and (not has_fractions or decimal.partition(".")[2] in figures):
+            return decimal
+        return exact_text(payoff)
+
     return {
-        "cells": [[exact_text(payoff) for payoff in row] for row in game.matrix],
+        "cells": [[spelt(payoff) for payoff in row] for row in game.matrix],
         "rows": game.rows,
         "columns": game.columns,
         "players": game.players,
         "total": exact_text(game.total) if game.total else "",
     }
+
+
+def _decimal(payoff: Any) -> str:
+    """Empty unless the payoff is a fraction whose decimal ends."""
+    if not payoff.is_Rational or payoff.q == 1 or 10**MOST_PLACES % payoff.q:
+        return ""
+    figures = exact_text(abs(payoff) * 10**MOST_PLACES).zfill(MOST_PLACES + 1)
+    return f"{'-' * (payoff.p < 0)}{figures[:-MOST_PLACES]}.{figures[-MOST_PLACES:]}".rstrip("0")
 
 
 def _payoff(text: str, i: int, j: int) -> Any:

@@ -58,15 +58,14 @@ def _read(form: Form) -> Form:
     """Pasted `text` or an upload's `data`. The name is only for its extension and messages."""
     options = {f.name: text for f in fields(Options) if (text := text_in(form, f.name))}
     if isinstance(form.get("data"), bytes):
-        game = readers.read_bytes(form["data"], text_in(form, "name"), **options)
-    else:
-        # Not stripped, since a leading tab is a table's empty corner.
-        game = readers.read_text(text_in(form, "text") and form["text"], **options)
-    return {"game": grid_of(game)}
+        return {"game": grid_of(readers.read_bytes(form["data"], text_in(form, "name"), **options))}
+    # Not stripped, since a leading tab is a table's empty corner.
+    pasted = text_in(form, "text") and form["text"]
+    return {"game": grid_of(readers.read_text(pasted, **options), pasted)}
 
 
 def _question(form: Form) -> Form:
-    from exactgame.api.teaching import generate
+    from exactgame.api.teaching.setting import generate
 
     like = game_of(form) if "game" in form else None
     question = generate(like, **_chosen(form, "size", "method", "board"))[0]
@@ -75,7 +74,7 @@ def _question(form: Form) -> Form:
 
 
 def _mark(form: Form) -> Form:
-    from exactgame.api.teaching import mark
+    from exactgame.api.teaching.marking import mark
 
     row, column = (probabilities_in(form, player) for player in ("row", "column"))
     marking = mark(game_of(form), row=row, column=column, value=text_in(form, "value") or None)

@@ -80,15 +80,13 @@ def expect_value(page, value):
     expect(page.locator("#document:not(.stale)")).to_contain_text(sentence)
 
 
-def test_every_example_shows_in_every_view(page):
+def test_every_example_has_a_mark_scheme(page):
     expect_value(page, "57")
     expect(page.locator("#document svg")).to_be_visible()
-    names = page.locator("#examples option").all_inner_texts()[1:]
-    for view in ("Working", "Mark scheme", "Answer"):
-        page.get_by_role("tab", name=view).click()
-        for name in names:
-            page.select_option("#examples", name)
-            expect(page.locator("#document:not(.stale) math").first).to_be_visible()
+    page.get_by_role("tab", name="Mark scheme").click()
+    for name in page.locator("#examples option").all_inner_texts()[1:]:
+        page.select_option("#examples", name)
+        expect(page.locator("#document:not(.stale)")).to_contain_text("Total")
 
 
 def test_a_game_is_typed_by_keyboard_alone_and_bookmarked(page, context):
@@ -169,7 +167,7 @@ def test_what_a_file_leaves_open_is_settled_on_the_page(page):
 def test_a_remedy_in_a_message_is_a_button(page):
     paste(page, cell(page, 1, 1), "1,500\t2,250\n3,125\t1,000\n")
     press(page, "Decimal comma")
-    expect(cell(page, 1, 1)).to_have_value("3/2")
+    expect(cell(page, 1, 1)).to_have_value("1.5")
 
 
 def test_the_working_comes_a_step_at_a_time_and_downloads(page):

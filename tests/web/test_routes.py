@@ -137,8 +137,16 @@ def test_labels_stay_text(client):
 )
 def test_a_pasted_table_fills_the_grid(client, text):
     game = client.post("/api/read", json={"text": text}).json["game"]
-    assert game["cells"] == [["1", "-1/2"], ["0", "2"]]
+    assert game["cells"] == [["1", "-0.5" if "0.5" in text else "-1/2"], ["0", "2"]]
     assert (game["rows"], game["columns"]) == (["A", "B"], ["X", "Y"])
+
+
+def test_decimals_stay_decimals_and_fractions_stay_fractions(client):
+    cells = [["0.25", "1/2", "-12.005"], ["1/3", "100", "0.000001"]]
+    text = "\n".join(map("\t".join, cells))
+    assert client.post("/api/read", json={"text": text}).json["game"]["cells"] == cells
+    game = upload(client, b"0.10;1/3\n-2.5;4", name="game.csv").json["game"]
+    assert game["cells"] == [["0.1", "1/3"], ["-2.5", "4"]]
 
 
 def test_what_is_read_into_the_grid_reads_back_as_the_same_game(client):
