@@ -1,8 +1,8 @@
 """The exact values of one unknown for which balance tests pass.
 
 The sweep gives the game's value, and so the threshold. Whether an acceptable strategy meets a
-condition is then a linear program: solve it at a sample, write that basis's witness or certificate
-as polynomials, keep the values at which they still hold, and repeat on what is left.
+condition is then a linear program, which the same sweep covers: at each sample, the optimal basis
+gives a witness or a certificate as polynomials, and these show how far that answer holds.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,6 +30,7 @@ from exactgame.symbolic.payoffs import Payoffs
 from exactgame.symbolic.reals import Real
 from exactgame.symbolic.regions import Relation
 from exactgame.symbolic.surds import RATIONALS
+from exactgame.symbolic.sweep import cover, earned
 
 NOWHERE = Region(())
 
@@ -139,23 +140,32 @@ class _Surplus:
         enough: Relation = ">" if condition.strict else ">="
 
         def witnessed(strategy: Weights, acceptable: Region) -> Region:
-            return acceptable.where(_dot(strategy, margins), enough)
+            return acceptable.where(earned(strategy, margins), enough)
 
+        whole, unmet = Region((self.span,)), NOWHERE
         met = reduce(or_, (witnessed(*known) for known in self.strategies), NOWHERE)
-        unsettled = Region((self.span,)) - met
-        while unsettled:
-            sample = unsettled.spans[0].inside
+
+        def settle(gap: Span, sample: Real) -> tuple[Span, None]:
+            nonlocal met, unmet
             if sample.degree > 1:
-                settled = Region(unsettled.spans[:1])
-                met |= settled if self._met_at_irrational(sample, margins, condition) else NOWHERE
-            else:
+                found = self._met_at_irrational(sample, margins, condition)
+                met |= Region((gap,)) if found else NOWHERE
+                return gap, None
+            if not (met | unmet).holds(sample):
                 strategy, ceiling = self._optimal_basis(sample, margins)
                 self.strategies.append((strategy, self._acceptable(strategy)))
                 met |= witnessed(*self.strategies[-1])
-                settled = met | self._ruled_out(ceiling, margins, condition, unsettled)
-            if not settled.holds(sample):
-                raise CertificationError("a basis gives neither a witness nor a certificate")
-            unsettled -= settled
+                unmet |= self._ruled_out(ceiling, margins, condition, whole - met)
+            for reach in (met | unmet).spans:
+                if reach.holds(sample):
+                    return reach.meet(gap), None
+            raise CertificationError("a basis gives neither a witness nor a certificate")
+
+        if not self.span.is_point:
+            cover(self.span, settle)
+        # Unlike a value, a verdict can differ at the very point where two answers meet.
+        for point in (whole - met - unmet).spans:
+            settle(point, point.inside)
         return met
 
     def _optimal_basis(self, sample: Real, margins: Sequence[fmpq_poly]) -> tuple[Weights, Weights]:
@@ -174,15 +184,15 @@ class _Surplus:
         return strategy, ceiling
 
     def _acceptable(self, strategy: Weights) -> Region:
-        earned = (_dot(strategy, column) for column in self.columns)
-        return _where(Region((self.span,)), [*strategy, *earned], ">=").where(sum(strategy), ">")
+        gains = (earned(strategy, column) for column in self.columns)
+        return _where(Region((self.span,)), [*strategy, *gains], ">=").where(sum(strategy), ">")
 
     def _ruled_out(
         self, ceiling: Weights, margins: Sequence[fmpq_poly], condition: Condition, within: Region
     ) -> Region:
         rows = ([margin, *row] for margin, row in zip(margins, self.rows, strict=True))
         valid = _where(within.where(ceiling[0], ">"), ceiling[1:], ">=")
-        return _where(valid, (_dot(ceiling, r) for r in rows), "<=" if condition.strict else "<")
+        return _where(valid, (earned(ceiling, r) for r in rows), "<=" if condition.strict else "<")
 
     def _met_at_irrational(
         self, point: Real, margins: Sequence[fmpq_poly], condition: Condition
@@ -212,11 +222,6 @@ def _regimes(criterion: Criterion, pieces: Sequence[_Surplus], domain: Region) -
         for (used, avoided), verdict in VERDICTS.items()
     }
     return Regimes(criterion, verdicts)
-
-
-def _dot(weights: Weights, line: Sequence[fmpq_poly]) -> fmpq_poly:
-    pairs = zip(weights, line, strict=True)
-    return sum((weight * cell for weight, cell in pairs if not weight.is_zero()), fmpq_poly())
 
 
 def _where(region: Region, polynomials: Iterable[fmpq_poly], relation: Relation) -> Region:
