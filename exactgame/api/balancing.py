@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ from exactgame.model import Game, Mix, as_game
 from exactgame.readers import NormalForm
 from exactgame.readers.criteria import WrittenTest, read_tests, with_defaults
 from exactgame.readers.logs import read_log
+from exactgame.scalars import quoted
 
 if TYPE_CHECKING:
     from exactgame.balancing.blotto.study import Blotto
@@ -54,9 +56,9 @@ def balance(
     """
     game = seen_by(game, player, labels)
     _refuse_unless_rational(game)
-    how = Lift.of("sometimes" if lift is None else lift)
-    behaviour = Behaviour.of(threshold, within, against, game.shape[1])
+    how, behaviour = _settings(game, None, lift, against, threshold, within)
     with located("tolerances"):
+        _refuse_unclear_amounts(game, tolerances)
         usual = () if aspects else usual_tolerances(game)
         gaps = usual if tolerances is None else given.numbers(tolerances)
         gaps = tuple(map(given.non_negative, gaps))
@@ -238,7 +240,7 @@ def _criteria(
 def _settings(
     game: Game,
     observed: Mix | None,
-    lift: object = "sometimes",
+    lift: object = None,
     against: Any = None,
     threshold: object = None,
     within: object = None,
@@ -247,7 +249,21 @@ def _settings(
         if observed is None:
             raise InputError("Only a match log has observed picks. Give the opponent's mix.")
         against = observed
-    return Lift.of(lift), Behaviour.of(threshold, within, against, game.shape[1])
+    _refuse_unclear_amounts(game, threshold, within)
+    how = Lift.of("sometimes" if lift is None else lift)
+    return how, Behaviour.of(threshold, within, against, game.shape[1])
+
+
+def _refuse_unclear_amounts(game: Game, *amounts: object) -> None:
+    """On a chart of percentages without their signs, "1%" is meant as 1 and would be 1/100."""
+    for written in map(str.strip, map(str, amounts)):
+        if re.fullmatch(r"0,\d+", written):
+            raise InputError(f"{quoted(written)} has a comma. Write decimals with a point.")
+        if "%" in written and any(p.is_Rational and p > 1 for row in game.matrix for p in row):
+            raise InputError(
+                f"{quoted(written)} is unclear, since some payoffs are above 1. "
+                "Give it in the payoffs' own units, without the % sign."
+            )
 
 
 def _tested(test: WrittenTest, game: Game, lift: Lift) -> Iterator[Aspect]:

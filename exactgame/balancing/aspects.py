@@ -70,7 +70,7 @@ class Aspect:
     ) -> Aspect:
         """From the labels of the strategies that implement it. Text is labels and commas."""
         if isinstance(members, str):
-            whole = _folded(members) in map(_folded, labels)
+            whole = folded_label(members) in map(folded_label, labels)
             members = [members] if whole else [one for one in members.split(",") if one.strip()]
         with located(f"aspect {quoted(name)}"):
             return cls(name, frozenset(position(str(one), labels) for one in members), lift)
@@ -87,16 +87,16 @@ def each_strategy(labels: Sequence[str], lift: Lift) -> tuple[Aspect, ...]:
 def position(label: str, labels: Sequence[str], kind: str = "strategy") -> int:
     """The one place that has this label. Letter case counts only where it tells two apart."""
     label = label.strip()
-    folded = list(map(_folded, labels))
+    folded = list(map(folded_label, labels))
     found = [i for i, known in enumerate(labels) if known == label] or [
-        i for i, known in enumerate(folded) if known == _folded(label)
+        i for i, known in enumerate(folded) if known == folded_label(label)
     ]
     if len(found) == 1:
         return found[0]
     if found:
         places = " and ".join(str(i + 1) for i in found[:10])
         raise InputError(f"{quoted(label)} is the label of {kind} {places}. Relabel them.")
-    [closest] = difflib.get_close_matches(_folded(label)[:100], folded, n=1, cutoff=0)
+    [closest] = difflib.get_close_matches(folded_label(label)[:100], folded, n=1, cutoff=0)
     nearest = labels[folded.index(closest)]
     raise InputError(f"no {kind} is called {quoted(label)}. Did you mean {quoted(nearest)}?")
 
@@ -182,7 +182,7 @@ def numbers(given: Any) -> tuple[Rational, ...]:
     return tuple(exact_rational(number) for number in given if number != "")
 
 
-def _folded(label: str) -> str:
+def folded_label(label: str) -> str:
     return " ".join(normalize("NFKC", label).casefold().split())
 
 

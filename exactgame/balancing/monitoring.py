@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sympy import Rational, S
 
-from exactgame.balancing.aspects import position
+from exactgame.balancing.aspects import folded_label, position
 from exactgame.errors import InputError, located
 from exactgame.model import Game, Mix
 
@@ -70,8 +70,8 @@ def observe(
             "In a symmetric game b gets minus a's result, so the limits must be such as [-1, 1]. "
             "Change them, or set symmetric = false."
         )
-    rows = tuple(roster or sorted(firsts | seconds if symmetric else firsts, key=str.casefold))
-    columns = rows if symmetric else tuple(sorted(seconds, key=str.casefold))
+    rows = tuple(roster or sorted(firsts | seconds if symmetric else firsts, key=folded_label))
+    columns = rows if symmetric else tuple(sorted(seconds, key=folded_label))
     counts, totals = _tables(tallies, rows, columns, low + high if symmetric else None)
 
     thin = []

@@ -41,9 +41,9 @@ class Judging:
         aspects: dict[str, str] = {}
         for written in self.aspect or ():
             name, equals, labels = (part.strip() for part in written.partition("="))
-            if not name or (equals and not labels.strip(", ")) or name in aspects:
+            if not name or name in aspects:
                 raise InputError("Give each --aspect once, as NAME=LABEL,LABEL or as one LABEL.")
-            aspects[name] = labels or name
+            aspects[name] = labels if equals else name
         settings = {key: value for key, value in vars(self).items() if key != "aspect"}
         return {"aspects": aspects, **settings}
 
@@ -97,7 +97,7 @@ def run(
         Path | None, text_option("FILE", "TOML balance tests. The exit status is 1 if one fails.")
     ] = None,
     player: Annotated[
-        str | None, text_option("NAME", "Whose strategies to judge: a name, or a number from 1.")
+        str | None, text_option("NAME|N", "Whose strategies to judge: a name, or a number from 1.")
     ] = None,
     assume: Annotated[
         list[str] | None, text_option("RANGE", 'The range of an unknown to tune: "0 <= k <= 5".')

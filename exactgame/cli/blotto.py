@@ -43,8 +43,8 @@ class Rules:
 
 
 def run(
-    a: Annotated[str, typer.Argument(help="The player's troops.")],
-    b: Annotated[str, typer.Argument(help="The opponent's troops.")],
+    a: Annotated[str, typer.Argument(metavar="A", help="The player's troops.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The opponent's troops.")],
     rules: Rules,
     judging: Judging,
     output: Output,

@@ -60,6 +60,27 @@ def test_aspects_have_a_name_a_verdict_and_a_range(cli):
     assert found == [("hard", "forced", ["2/3", "2/3"]), ("R2", "excluded", ["1/3", "1/3"])]
 
 
+def test_an_aspect_that_no_strategy_implements_is_excluded(cli):
+    (found,) = data(cli("balance", RPS, "--aspect", "none=", "--json"))["aspects"]
+    assert (found["verdict"], found["mass_range"]) == ("excluded", ["0", "0"])
+
+
+def test_naming_every_strategy_as_an_aspect_still_gives_its_share(cli):
+    run = cli("balance", "1 -1; -1 1", "--aspect", "R1", "--aspect", "R2")
+    assert run.out.count("Its share is always 0.5") == 2
+
+
+@pytest.mark.parametrize("option", ["--within", "--threshold", "--tolerances"])
+def test_a_percentage_is_never_read_in_other_units_than_the_chart(option, cli):
+    run = cli("balance", "50 60; 40 50", option, "1%")
+    assert (run.status, "own units" in run.err) == (2, True)
+    assert cli("balance", "50% 60%; 40% 50%", option, "1%").status == 0
+
+
+def test_a_decimal_comma_is_not_two_tolerances(cli):
+    assert "with a point" in cli("balance", RPS, "--tolerances", "0,5").err
+
+
 def test_the_average_case_and_a_negative_threshold(cli):
     found = data(cli("balance", RPS, "--against", "1/2 1/4 1/4", "--threshold", "-1/8", "--json"))
     assert (found["value"], found["aspects"][2]["mass_range"]) == ("1/4", ["0", "3/4"])
@@ -141,7 +162,7 @@ def test_a_faulty_file_of_tests_is_named(text, message, cli, saved):
 
 
 @pytest.mark.parametrize(
-    "options", [["--min-count", "2"], ["--aspect", "x="], ["--assume", "k > 0"], ["--player", "0"]]
+    "options", [["--min-count", "2"], ["--aspect", "=R1"], ["--assume", "k > 0"], ["--player", "0"]]
 )
 def test_an_option_that_cannot_apply_is_refused(options, cli):
     assert cli("balance", RPS, *options).status == 2

@@ -6,8 +6,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Rational, S
 
 import exactgame as eg
@@ -169,6 +168,11 @@ def test_a_zero_that_may_be_a_loss_is_not_guessed(saved):
     result = eg.monitor(path, limits=(0, 1), min_count=1)
     assert result.log.lower.matrix == ((S.Half, Rational(2, 3)), (Rational(1, 3), S.Half))
     assert [outcome.verdict for outcome in result.aspects] == ["forced", "excluded"]
+
+
+def test_picks_are_in_one_order_however_they_were_typed(saved):
+    log = eg.monitor(saved(CLEAN.replace("axe", "ａｘｅ").replace("épée", "Bow"))).log
+    assert log.lower.rows == ("ａｘｅ", "Bow")
 
 
 def test_sides_that_share_no_pick_are_not_mirrored(saved):

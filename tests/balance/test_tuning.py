@@ -1,8 +1,7 @@
 """Tuning against the verdicts of the plain game at single values of the unknown."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import FiniteSet, Interval, Rational, Symbol, Union, sqrt
 
 import exactgame as eg

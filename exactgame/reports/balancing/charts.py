@@ -34,7 +34,8 @@ MOST_BARS = 45
 def describe(result: Balance) -> Document:
     lift = result.aspects[0].aspect.lift
     blocks: list[Block] = [*_opening(result)]
-    if tuple(found.aspect for found in result.aspects) == each_strategy(result.game.rows, lift):
+    aspects = tuple(found.aspect for found in result.aspects)
+    if result.levels and aspects == each_strategy(result.game.rows, lift):
         order = sorted(range(len(result.aspects)), key=lambda k: _standing(result, k))
         labels = strategy_names(result.game, "row")
         names = {k: labels[k] for k in order}
