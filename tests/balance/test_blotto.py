@@ -3,8 +3,7 @@
 from itertools import permutations, product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Rational, S, sign
 
 import exactgame as eg
@@ -201,7 +200,8 @@ def test_capture_with_a_bonus_gives_bounds_and_never_a_guess():
         ({"a": 0}, "more than 0"),
         ({"a": "5/2"}, "--continuous"),
         ({"a": 10**9}, "limit is 200"),
-        ({"a": 81, "case": "utilization"}, "limit is 80"),
+        ({"a": 81, "case": "utilization"}, "limit is 70"),
+        ({"a": 81, "weights": "1 2 3"}, "limit is 80"),
         ({"fields": 10**9}, "limit is 50"),
         ({"a": 30, "b": 25, "fields": 6, "aspects": {"x": ["5-5-5-5-5-5"]}}, "every allocation"),
         ({"aspects": {"x": ["3-1"]}}, "Did you mean"),

@@ -10,10 +10,6 @@ from sympy import Rational, S
 
 from exactgame.errors import InputError
 
-# The most troops a side, and the most for that number times the kinds of field: for the value
-# alone, and for a verdict on spending everything.
-MAX_TROOPS, MAX_SPENDING = (200, 450), (80, 120)
-
 Scoring = Literal["majority", "capture"]
 Method = Literal[
     "flow", "one field", "gross-wagner", "roberson", "grid", "capture", "case", "average"
@@ -91,14 +87,10 @@ class Bounds:
         return Bounds(-self.upper, -self.lower, self.method, self.column, self.row)
 
 
-def refuse_too_many(
-    troops: Rational,
-    fields: Sequence[Field],
-    unit: str,
-    remedy: str,
-    limits: tuple[int, int] = MAX_TROOPS,
-) -> None:
-    if troops > (limit := min(limits[0], limits[1] // len(set(fields)))):
+def refuse_too_many(troops: Rational, fields: Sequence[Field], unit: str, remedy: str) -> None:
+    """An optimal strategy mixes up to one allocation for each troop and each kind of field."""
+    kinds = len(set(fields))
+    if troops > (limit := 200 if kinds < 3 else min(80, 450 // kinds)):
         raise InputError(f"On these fields the limit is {limit} {unit} a side. {remedy}.")
 
 

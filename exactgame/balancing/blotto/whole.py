@@ -7,13 +7,7 @@ import numpy as np
 from sympy import Rational, S
 
 from exactgame.balancing.aspects import Aspect, Behaviour, Lift
-from exactgame.balancing.blotto.battle import (
-    MAX_SPENDING,
-    Battle,
-    Bounds,
-    allocation_label,
-    refuse_too_many,
-)
+from exactgame.balancing.blotto.battle import Battle, Bounds, allocation_label
 from exactgame.balancing.blotto.cases import SPENDING
 from exactgame.balancing.blotto.contest import Contest, Path
 from exactgame.balancing.blotto.flow import Subgame, plan
@@ -37,8 +31,9 @@ def spending(
 
     Its share is the flow into one node, so paths are added until every proof holds for them all.
     """
-    troops, remedy = max(battle.a, battle.b), "Use fewer for this case, or --continuous"
-    refuse_too_many(troops, battle.fields, "troops", remedy, MAX_SPENDING)
+    kinds = len(set(battle.fields))
+    if max(battle.a, battle.b) > (limit := 70 if kinds == 1 else min(30, 120 // kinds)):
+        raise InputError(f"For this case on these fields the limit is {limit} troops. Use fewer.")
     paths = Subgame(_contest(battle, reward))
     paths.solve()
     while True:

@@ -15,7 +15,7 @@ from exactgame.reports.balancing.charts import findings
 from exactgame.reports.phrases import counted, listed, with_decimal
 
 _SOURCES = {
-    "flow": "This solves the flow program of Behnezhad and others (2017).",
+    "flow": "This is proved against every allocation.",
     "gross-wagner": "This is the formula of Gross and Wagner (1950), with ties drawn.",
     "roberson": "This is from the formula of Roberson (2006).",
     "grid": "Each side in turn keeps to a grid, while the other divides its troops freely.",
