@@ -32,7 +32,7 @@ def spending(
     Its share is the flow into one node, so paths are added until every proof holds for them all.
     """
     kinds = len(set(battle.fields))
-    if max(battle.a, battle.b) > (limit := 70 if kinds == 1 else min(30, 120 // kinds)):
+    if max(battle.a, battle.b) > (limit := 70 if kinds == 1 else min(25, 120 // kinds)):
         raise InputError(f"For this case on these fields the limit is {limit} troops. Use fewer.")
     paths = Subgame(_contest(battle, reward))
     paths.solve()
