@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from sympy import Expr, Integer, Rational, S, Symbol
 
-from exactgame.scalars.tokens import MAX_EXPONENT, Token, Unreadable, not_a_number
+from exactgame.scalars.tokens import MAX_EXPONENT, NotANumber, Token, Unreadable
 
 MAX_DEGREE = 32
 MAX_DEPTH = 20
@@ -49,7 +49,7 @@ class _Parser:
 
     def expect(self, sign: str) -> None:
         if self.take(sign) is None:
-            raise not_a_number()
+            raise NotANumber
 
     def at_factor(self) -> bool:
         """Whether a factor follows with no sign before it. A number never may: k2 is not 2k."""
@@ -105,7 +105,7 @@ class _Parser:
                 raise Unreadable("is ambiguous. Show the extent of the root, as in sqrt(2)k.")
             return self.raised(radicand, S.Half)
         if isinstance(self.ahead[-1], str):
-            raise not_a_number()
+            raise NotANumber
         value = self.ahead.pop()
         return value + self.fractional_part() if isinstance(value, Integer) else value
 

@@ -6,7 +6,14 @@ from sympy import Expr, Rational
 
 from exactgame.errors import InputError
 from exactgame.scalars.grammar import evaluate
-from exactgame.scalars.tokens import NUMERAL, Unreadable, numeral_value, plain_spelling, tokens_of
+from exactgame.scalars.tokens import (
+    NUMERAL,
+    NotANumber,
+    Unreadable,
+    numeral_value,
+    plain_spelling,
+    tokens_of,
+)
 
 _MONTH = "(?:jan|feb|mar|mär|apr|may|mai|jun|jul|aug|sep|oct|okt|nov|dec|dez)[a-z]{0,6}"
 _DATE = (
@@ -19,6 +26,11 @@ _NOT_FINITE = r"(?i)[-+]?(?:nan|inf|infinity|∞|\\infty)"
 _LOOKALIKES = (
     (r"(?i)n/a", "is not a number. Fill in the payoff."),
     (r"\(\s*[\d.]+\s*%?\)", "is ambiguous: accounts write a loss so. Use a sign, not brackets."),
+    (
+        r"[-+]?[\d.]+\s*%?\s*\(\s*[\d.]+\s*%?\)",
+        "may be a recurring decimal, a product or a number with a note. Write one number.",
+    ),
+    (r"[-+]?\d+-\d+/\d+", "may be a mixed number or a difference. Write one fraction."),
     (r"[\d.]+\s*-+\s*[\d.]+", "looks like a score, a range or a date. Write one number."),
     (
         r"[-+]?(?:[\d.]+[OolI]|1[A-Za-z])[\d.]*",
@@ -39,7 +51,7 @@ def is_date(text: str) -> bool:
 
 def read_number(text: str) -> Rational:
     """A rational number, written as `2/3`, `−3`, `.5`, `1e-3`, `1½`, `\\frac23` or `55%`."""
-    value = read_entry(text)
+    value = _read(text)
     if not isinstance(value, Rational):
         kind = "a number" if value.free_symbols else "a rational number"
         raise InputError(f"{quoted(text.strip())} is not {kind}. Write it as 3, -0.5 or 2/3.")
@@ -51,13 +63,18 @@ def read_entry(text: str) -> Expr:
 
     An unknown is one Latin or Greek letter, with any subscript (`a_1`); a word is an error.
     """
+    return _read(text, " An unknown is one letter, as in 2k-1.")
+
+
+def _read(text: str, advice: str = "") -> Expr:
     text = text.strip()
     try:
         if NUMERAL.fullmatch(text):
             return numeral_value(text)
         return _read_formula(plain_spelling(text))
     except Unreadable as problem:
-        raise InputError(f"{quoted(text)} {problem}") from None
+        advice = advice if isinstance(problem, NotANumber) else ""
+        raise InputError(f"{quoted(text)} {problem}{advice}") from None
 
 
 def _read_formula(text: str) -> Expr:

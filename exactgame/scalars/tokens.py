@@ -41,8 +41,9 @@ class Unreadable(Exception):
     """What is wrong with an entry, worded to follow the entry itself."""
 
 
-def not_a_number() -> Unreadable:
-    return Unreadable("is not a number. Write it as 3, -0.5 or 2/3, or with an unknown as 2k-1.")
+class NotANumber(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("is not a number. Write it as 3, -0.5 or 2/3.")
 
 
 def numeral_value(text: str) -> Rational:
@@ -111,12 +112,8 @@ def _token(found: re.Match[str]) -> Token:
     letter = _greek(found["command"]) if found["command"] else found["name"]
     if letter == "π":
         raise Unreadable("holds π, which is no fraction or surd. Write a decimal in its place.")
-    if not letter:
-        raise not_a_number()
-    if len(letter) > 1:
-        raise Unreadable(
-            "is not a number. Write it as 3, -0.5 or 2/3; an unknown is one letter, as in 2k-1."
-        )
+    if not letter or len(letter) > 1:
+        raise NotANumber
     return Symbol(f"{letter}_{found['index']}" if found["index"] else letter)
 
 

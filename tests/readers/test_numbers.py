@@ -108,3 +108,16 @@ def test_bulk_reading_agrees_with_fractions(cells, with_numpy):
         assert matrix is None
     else:
         assert [Fraction(cell, matrix.scale) for cell in matrix.rows[0]] == expected
+
+
+@pytest.mark.parametrize("text", ["0.(6)", "0.1(6)", "5 (2)", "55% (12)", "1-1/2"])
+def test_a_notation_that_would_pass_as_arithmetic_is_refused(text):
+    with pytest.raises(InputError, match="may be"):
+        read_entry(text)
+
+
+def test_an_unknown_is_suggested_only_where_one_is_allowed():
+    with pytest.raises(InputError, match="An unknown is one letter"):
+        read_entry("half")
+    with pytest.raises(InputError, match=r"or 2/3\.$"):
+        read_number("half")
