@@ -11,7 +11,7 @@ from exactgame.errors import InputError, located
 from exactgame.scalars import abbreviated, read_entry
 from exactgame.symbolic.formulas import Algebra, surds_in
 from exactgame.symbolic.payoffs import Payoffs
-from exactgame.symbolic.regions import Region, Relation
+from exactgame.symbolic.regions import SIGNS, Region, Relation
 
 MAX_ASSUMPTIONS = 100
 
@@ -25,6 +25,7 @@ _SPELLINGS: dict[str, Relation] = {
 }
 _RELATION = re.compile(f"({'|'.join(_SPELLINGS)})")
 _SEPARATOR = re.compile(r"[,;&\n]+|\band\b", re.IGNORECASE)
+_INFINITY = re.compile(r"(?:([-−])|\+)?\s*(?:∞|oo|inf|infinity)", re.IGNORECASE)
 _SIGN_FACTS: dict[str, Relation] = {
     "positive": ">",
     "negative": "<",
@@ -69,15 +70,13 @@ def _comparisons(given: Any, unknowns: Sequence[Symbol]) -> Iterator[Comparison]
         with located(f'The assumption "{abbreviated(given.strip()[:80])}"'):
             yield from (c for part in _SEPARATOR.split(given) if part.strip() for c in _chain(part))
     elif isinstance(given, Relational):
-        yield Comparison(given.lhs, _SPELLINGS[given.rel_op], given.rhs)
+        yield from _finite(Comparison(given.lhs, _SPELLINGS[given.rel_op], given.rhs))
     elif isinstance(given, And | list | tuple):
         for part in given.args if isinstance(given, And) else given:
             yield from _comparisons(part, unknowns)
     elif isinstance(given, Interval) and len(unknowns) == 1:
-        if given.start.is_finite:
-            yield Comparison(unknowns[0], ">" if given.left_open else ">=", given.start)
-        if given.end.is_finite:
-            yield Comparison(unknowns[0], "<" if given.right_open else "<=", given.end)
+        yield from _finite(Comparison(unknowns[0], ">" if given.left_open else ">=", given.start))
+        yield from _finite(Comparison(unknowns[0], "<" if given.right_open else "<=", given.end))
     elif given is False or given is S.false or given is S.EmptySet:
         raise impossible()
     else:
@@ -88,9 +87,25 @@ def _chain(text: str) -> Iterator[Comparison]:
     parts = [part.strip() for part in _RELATION.split(text)]
     if len(parts) < 3 or not all(parts) or re.search(r"\bor\b", text, re.IGNORECASE):
         raise InputError('Write comparisons that all hold, such as "k > -4" or "a < 0 < b, c ≥ 1".')
-    sides = [read_entry(part) for part in parts[::2]]
+    sides = [_side(part) for part in parts[::2]]
     for left, spelling, right in zip(sides, parts[1::2], sides[1:], strict=False):
-        yield Comparison(left, _SPELLINGS[spelling], right)
+        yield from _finite(Comparison(left, _SPELLINGS[spelling], right))
+
+
+def _side(text: str) -> Expr:
+    if infinite := _INFINITY.fullmatch(text):
+        return S.NegativeInfinity if infinite[1] else S.Infinity
+    return read_entry(text)
+
+
+def _finite(comparison: Comparison) -> Iterator[Comparison]:
+    """Nothing for k < ∞, which always holds."""
+    left, relation, right = comparison
+    first, second = ({S.Infinity: 1, S.NegativeInfinity: -1}.get(x, 0) for x in (left, right))
+    if not (first or second):
+        yield comparison
+    elif (first > second) - (first < second) not in SIGNS[relation]:
+        raise impossible()
 
 
 def impossible() -> InputError:

@@ -203,7 +203,7 @@ def _translator(field: Field, unknown: Symbol | None) -> Translator:
 def _adjoined(field: Field, surd: Expr) -> Field:
     if isinstance(surd, CRootOf):
         minimal = fmpq_poly([to_fmpq(c) for c in reversed(surd.poly.all_coeffs())])
-        low, high = roots(minimal)[surd.index].bounds
+        low, high = roots(minimal)[surd.index].wide_bounds
         tests = [fmpq_poly([-low, 1]), fmpq_poly([high, -1])]
         return field.adjoined(surd, field.polynomial(minimal.coeffs()), tests)
     top, bottom = _translator(field, None).formula(surd.base)

@@ -58,6 +58,8 @@ class Questions(NamedTuple):
 
 
 def _each(given: Any) -> list[Any]:
+    if given is None:
+        return []
     return list(given) if isinstance(given, list | tuple) else [given]
 
 

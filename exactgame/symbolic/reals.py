@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache, total_ordering
 from itertools import pairwise
+from math import inf
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_poly, fmpz_poly
@@ -14,12 +15,16 @@ from exactgame.scalars import ratio
 # A polynomial in the unknown: flint's `fmpq_poly`, or a `SurdPolynomial`, which acts like one.
 Polynomial: TypeAlias = Any
 
+# Bounds this close settle most signs, and cost far less than proving that one is not 0.
+QUICK_BITS = 256
+
 
 @total_ordering
 class Real:
     """The `index`th least real root of the irreducible polynomial with `coefficients`, or ±∞.
 
     `bounds` hold no other root of it. They narrow as comparisons need; the number never changes.
+    `wide_bounds` stay as they began, so that telling it from its conjugates stays cheap.
     """
 
     def __init__(
@@ -27,7 +32,7 @@ class Real:
     ) -> None:
         self.coefficients = coefficients
         self.index = index
-        self.bounds = bounds or (fmpq(0), fmpq(0))
+        self.bounds = self.wide_bounds = bounds or (fmpq(0), fmpq(0))
 
     @classmethod
     def of(cls, number: Any) -> Real:
@@ -96,9 +101,11 @@ class Real:
         surd: Real = polynomial.field.generator
         if self.degree == 1:
             return surd.sign(polynomial(self.bounds[0]))
+        if sign := _settled_sign(polynomial.coefficients, surd, self, QUICK_BITS):
+            return sign
         # A factor of the minimal polynomial has no other root within the bounds, and none twice.
         common = polynomial.gcd(self.minimal)
-        if len({surd.sign(common(bound)) for bound in self.bounds}) == 2:
+        if len({surd.sign(common(bound)) for bound in self.wide_bounds}) == 2:
             return 0
         return _settled_sign(polynomial.coefficients, surd, self)
 
@@ -137,24 +144,24 @@ def _separate(first: Real, second: Real) -> None:
         halvings *= 2
 
 
-def _settled_sign(terms: list[fmpq_poly], inner: Real, outer: Real) -> int:
-    """The sign of Σ terms[n](inner) · outerⁿ, which must not be 0."""
+def _settled_sign(terms: list[fmpq_poly], inner: Real, outer: Real, bits: float = inf) -> int:
+    """The sign of Σ terms[n](inner) · outerⁿ; 0 if so many `bits` of the two do not settle it."""
 
     def total(parts: list[fmpq_poly], x: fmpq, y: fmpq) -> fmpq:
         return fmpq_poly([part(x) for part in parts])(y)
 
     sizes = [fmpq_poly([abs(c) for c in t.numer().coeffs()], t.denom()) for t in terms]
-    halvings = 16
-    while True:
+    tried = 8
+    while (tried := 2 * tried) <= bits:
+        inner.near(tried)
+        outer.near(tried)
         (x, x_high), (y, y_high) = inner.bounds, outer.bounds
         # Across the bounds, no term moves further than it would with every sign positive.
         error = total(sizes, abs(x) + x_high - x, abs(y) + y_high - y)
         error -= total(sizes, abs(x), abs(y))
         if abs(estimate := total(terms, x, y)) > error:
             return 1 if estimate > 0 else -1
-        inner.narrow(halvings)
-        outer.narrow(halvings)
-        halvings *= 2
+    return 0
 
 
 def between(low: Real, high: Real) -> fmpq:

@@ -70,6 +70,8 @@ class SymbolicSolution(Presentable):
                 "Two different symbols have the same name. Use one sympy symbol for each unknown, "
                 "without mixing it with text."
             )
+        if unreal := [unknown for unknown in unknowns if unknown.is_real is False]:
+            raise InputError(f"The symbol {unreal[0]} is not real. Use a plain sympy Symbol.")
         assumptions = read_assumptions(assume, unknowns)
         whole = integer or (bool(unknowns) and all(unknown.is_integer for unknown in unknowns))
         return cls.solved(game, assumptions, whole, questions)

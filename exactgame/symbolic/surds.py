@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import count, zip_longest
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_poly
 from sympy import Add, Expr, S, expand
 
 from exactgame.errors import CertificationError, InputError
@@ -52,7 +52,7 @@ class Field:
         if self.generator.degree * equation.degree() > 2 * MAX_FIELD_DEGREE:
             raise _too_many_surds()
         step, (minimal, old, new) = self._joint_generator(equation)
-        low, high = self.generator.bounds
+        low, high = self.generator.wide_bounds
         inequalities = [test(new) for test in tests] + [old - low, high - old] * (low != high)
         for root in roots(minimal):
             if all(root.sign(inequality) > 0 for inequality in inequalities):
@@ -208,13 +208,11 @@ class SurdPolynomial:
         """A rational polynomial among whose roots are all of this one's."""
         if all(c.degree() < 1 for c in self.coefficients):
             return fmpq_poly([c[0] for c in self.coefficients])
-        ring = fmpq_mpoly_ctx.get(("unknown", "generator"))
-
-        def lifted(parts: list[fmpq_poly]) -> Any:
-            terms = {(m, n): c for m, part in enumerate(parts) for n, c in enumerate(part.coeffs())}
-            return ring.from_dict(terms)
-
-        norm = lifted(self.coefficients).resultant(
-            lifted([self.field.generator.minimal]), "generator"
-        )
-        return fmpq_poly([norm[n, 0] for n in range(norm.degrees()[0] + 1)])
+        # The product of its conjugates, interpolated from its values at 0, 1, 2…
+        minimal = self.field.generator.minimal
+        minimal /= minimal.leading_coefficient()
+        norm, vanishing = fmpq_poly(), fmpq_poly(1)
+        for x in map(fmpq, range(self.degree() * minimal.degree() + 1)):
+            norm += vanishing * (minimal.resultant(self(x)) - norm(x)) / vanishing(x)
+            vanishing *= fmpq_poly([-x, 1])
+        return norm

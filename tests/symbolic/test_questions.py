@@ -102,6 +102,20 @@ def test_assumptions_and_integers():
     )
 
 
+@pytest.mark.parametrize(
+    "assume",
+    [
+        "0 < k < ∞",
+        "-inf < 0 < k <= +oo",
+        And(k > 0, k < S.Infinity),
+        sympy.Interval.open(0, S.Infinity),
+    ],
+)
+def test_an_infinite_limit_is_no_limit(assume):
+    solution = eg.solve(EDEXCEL, assume=assume, play_safe=None)
+    assert [piece.condition for piece in solution.pieces] == [k > 0]
+
+
 @pytest.mark.parametrize("facts", [{"positive": True}, {"real": True}, {"integer": True}])
 def test_a_users_own_symbol_comes_back(facts):
     own = Symbol("k", **facts)
@@ -133,6 +147,8 @@ def test_sympys_special_letters_are_ordinary_unknowns(name, cli):
         (sum(map(sqrt, (2, 3, 5, 7, 11, 13))), "degree above 32"),
         (a / b, "no unknown in a denominator"),
         (k + Symbol("k", real=True), "same name"),
+        (Symbol("z", imaginary=True), "not real"),
+        (Symbol("A", commutative=False), "not real"),
     ],
     ids=str,
 )
@@ -149,6 +165,7 @@ def test_what_cannot_be_solved_is_refused(entry, message):
         ("1 k; 3 0", ["--assume", "k < 0 or k > 1"], "Write comparisons"),
         ("1 k; 3 0", ["--assume", "k > 0,5"], "Write comparisons"),
         ("1 k; 3 0", ["--assume", "0 < k < 1", "--integer"], "No value"),
+        ("1 k; 3 0", ["--assume", "k > ∞"], "No value"),
         ("1 a; b 0", ["--assume", "a < b < a"], "No value"),
         ("1 a; b 0", ["--graph"], "just one unknown"),
         ("1 2; 3 0", ["--integer"], "has none"),

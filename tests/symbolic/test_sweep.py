@@ -12,7 +12,7 @@ from exactgame.check import solution_fault
 from exactgame.check.symbolic import sweep_fault
 from exactgame.games import play_safe
 from exactgame.symbolic import Region, Span, value_function
-from exactgame.symbolic.formulas import Formula
+from exactgame.symbolic.formulas import Algebra, Formula
 from exactgame.symbolic.reals import Real, roots
 from tests.support import matrices
 
@@ -98,6 +98,7 @@ def test_surds(rows):
         [[k**2 - 2, 0], [0, k**2 - 2]],  # And that breakpoint is irrational.
         [[k**3, 0], [1, 2], [2, -k]],
         [[sqrt(2) * k, sqrt(3)], [3, k**2]],
+        [[sqrt(2) * k, sqrt(7)], [sqrt(5), k - sqrt(3)]],
         [[k - sqrt(2), 0], [0, k - sqrt(2)]],
     ],
 )
@@ -154,6 +155,19 @@ def test_formulas_are_built_and_printed_as_sympy_would(rows):
             assert total == sympy.Add(
                 *(term.func(*term.args) if term.args else term for term in total.args)
             )
+
+
+def test_earlier_precision_does_not_make_later_surds_dearer():
+    roots(fmpq_poly([-2, 0, 1]))[1].near(4096)
+    field = Algebra.of(None, [sqrt(2), sqrt(11)]).field
+    assert max(bound.q.bit_length() for bound in field.generator.bounds) < 1000
+
+
+def test_proving_a_zero_again_needs_no_more_precision():
+    algebra = Algebra.of(k, [sqrt(13)])
+    root, (zero, _) = algebra.field.generator, algebra.formula(k - sqrt(13))
+    assert [root.sign(zero) for _ in range(6)] == [0] * 6
+    assert root.bounds[0].q.bit_length() < 1000
 
 
 def test_cube_roots_and_nested_roots():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sympy import Add, Expr, Float, Symbol
 
-from exactgame.document import Block, Line, Lines, Math, Paragraph, line
+from exactgame.document import Block, Line, Lines, Math, Paragraph, line, separated
 from exactgame.reports.phrases import listed
 from exactgame.scalars import ratio, to_fmpq
 from exactgame.symbolic import Region, Span
@@ -56,7 +56,7 @@ class Writer:
         if not isinstance(where, Region):
             cases = [listed(_case(where.space, case)) for case in where.cases]
             apart = ", or " if any(len(case) > 1 for case in cases) else " or "
-            return line(*[part for case in cases for part in (apart, case)][1:])
+            return separated(apart, cases)
         if where == Region(whole=where.whole) or not where:
             return line("every " if where else "no ", Math(self.unknown))
         holes = (Region(whole=where.whole) - where).spans

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sympy import Expr
 
-from exactgame.document import Block, Line, Math, Paragraph, Text, line
+from exactgame.document import Block, Line, Math, Paragraph, Text, line, separated
 from exactgame.model import Player
 from exactgame.reports.phrases import listed, strategy_names, with_decimal
 from exactgame.reports.symbolic.conditions import Writer, compared
@@ -67,8 +67,7 @@ class Words(Writer):
             return
         places = (line(Math(u), " in ", self._cells(cells)) for u, cells in solution.places.items())
         opening = "The unknown is " if len(solution.unknowns) == 1 else "The unknowns are "
-        parts = [part for place in places for part in ("; ", place)][1:]
-        yield Paragraph(Text(opening, "strong"), *parts, ".", *self.limits())
+        yield Paragraph(Text(opening, "strong"), separated("; ", places), ".", *self.limits())
 
     def limits(self) -> Iterator[Line]:
         solution = self.solution
