@@ -18,7 +18,8 @@ _EXPORTS = {
     "readers": ("read", "read_text"),
     "api.solving": ("solve", "optimal_strategies"),
     "api.working": ("explain", "mark_scheme"),
-    "api.teaching": ("generate", "review", "mark", "mark_class"),
+    "api.teaching.setting": ("generate", "review"),
+    "api.teaching.marking": ("mark", "mark_class"),
     "api.programs": ("linprog", "read_program"),
     "api.verifying": ("verify", "audit", "save_certificate", "check_certificate"),
     "api.batches": ("solve_many",),
@@ -37,12 +38,8 @@ if TYPE_CHECKING:
     from exactgame.api.batches import solve_many as solve_many
     from exactgame.api.programs import linprog as linprog, read_program as read_program
     from exactgame.api.solving import optimal_strategies as optimal_strategies, solve as solve
-    from exactgame.api.teaching import (
-        generate as generate,
-        mark as mark,
-        mark_class as mark_class,
-        review as review,
-    )
+    from exactgame.api.teaching.marking import mark as mark, mark_class as mark_class
+    from exactgame.api.teaching.setting import generate as generate, review as review
     from exactgame.api.verifying import (
         audit as audit,
         check_certificate as check_certificate,
