@@ -76,9 +76,13 @@ def _by_guide(game: Game, least: Any, spread: Any) -> Solution:
     added = 2 * spread + least if tall else spread - least
     cells = np.ones((payoffs.shape[0] + 1, payoffs.shape[1] + 1), payoffs.dtype)
     np.add(payoffs, added, out=cells[:-1, :-1])
-    floats = np.ones(cells.shape)
-    np.divide(*_gap_closed(cells[:-1, :-1], spread), out=floats[:-1, :-1], casting="unsafe")
-    cells[-1, -1] = floats[-1, -1] = 0
+    cells[-1, -1] = 0
+
+    def floats() -> Table:
+        table = np.ones(cells.shape)
+        np.divide(*_gap_closed(cells[:-1, :-1], spread), out=table[:-1, :-1], casting="unsafe")
+        table[-1, -1] = 0
+        return table
 
     def proved(evidence: Evidence) -> Solution | None:
         y, r = (dict(zip(v.places, v.numerators, strict=True)) for v in (evidence.x, evidence.y))

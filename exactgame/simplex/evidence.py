@@ -38,13 +38,13 @@ class Evidence(NamedTuple):
 
 def search(
     cells: Table,
-    floats: Table,
+    floats: Callable[[], Table],
     proved: Callable[[Evidence], Answer | None],
     start: Basis = Basis(),  # noqa: B008 - immutable
 ) -> Answer:
     """Maximise c·x subject to Ax ≤ b and x ≥ 0, where `cells` is [[A, b], [c, 0]].
 
-    `floats` is the same programme in units that suit doubles. Returns the first answer that
+    `floats` makes a fresh copy of it in units that suit doubles. Returns the first answer that
     `proved`, which calls the checker, accepts.
     """
     tried: set[tuple[Basis, bool]] = set()

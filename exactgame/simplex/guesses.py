@@ -23,13 +23,13 @@ DOUBLINGS = 3
 _PRECISION_LOCK = Lock()  # flint has one working precision for all threads.
 
 
-def guesses(cells: Table, floats: Table, start: Basis) -> Iterator[Basis]:
+def guesses(cells: Table, floats: Callable[[], Table], start: Basis) -> Iterator[Basis]:
     """Ask for another only when the last was wrong."""
     basis = start
     with suppress(np.linalg.LinAlgError):
         # The second run starts from a fresh factorisation, free of the first one's rounding.
         for _ in range(2):
-            basis = guide(_tableau_at(floats, basis, np.linalg.solve, np.matmul), basis, DOUBLES)
+            basis = guide(_tableau_at(floats(), basis, np.linalg.solve, np.matmul), basis, DOUBLES)
             yield basis
 
     precision = 128 + 3 * _longest(cells)
@@ -63,16 +63,16 @@ def _tableau_at(
     solve: Callable[[Table, Table], Table],
     multiply: Callable[[Table, Table], Table],
 ) -> Table:
-    """Make all the pivots that lead to `basis` in one step."""
-    result = table.copy()
+    """Make all the pivots that lead to `basis` in one step. `table` is used up."""
     if basis.rows:
         rows, columns = list(basis.rows), list(basis.columns)
-        result[:, columns] = 0
-        result[rows, columns] = 1
-        solved = solve(table[np.ix_(rows, columns)], result[rows])
-        result = result - multiply(table[:, columns], solved)
-        result[rows] = solved
-    return result
+        entering = table[:, columns]
+        table[:, columns] = 0
+        table[rows, columns] = 1
+        solved = solve(entering[rows], table[rows])
+        table = table - multiply(entering, solved)
+        table[rows] = solved
+    return table
 
 
 def _precise_tableau(cells: Table, basis: Basis) -> tuple[Table, Basis]:
@@ -83,7 +83,9 @@ def _precise_tableau(cells: Table, basis: Basis) -> tuple[Table, Basis]:
 
     with suppress(ZeroDivisionError):
         if basis.rows:
-            table = _tableau_at(cells, basis, on_balls(arb_mat.solve), on_balls(arb_mat.__mul__))
+            table = _tableau_at(
+                cells.copy(), basis, on_balls(arb_mat.solve), on_balls(arb_mat.__mul__)
+            )
             return table, basis
     return np.frompyfunc(arb, 1, 1)(cells), Basis()
 

@@ -138,7 +138,10 @@ class _DelayedTable:
 
     def settle(self) -> None:
         if len(self._lefts):
-            self._table -= self._lefts.T @ self._rights
+            # In strips, since fresh memory for the whole product costs more than computing it.
+            strip = max(15_000 // self._table.shape[1], 64)
+            for top in range(0, len(self._table), strip):
+                self._table[top : top + strip] -= self._lefts.T[top : top + strip] @ self._rights
             self._keep(0)
         # Overlaps only rank the columns, so a large table is read for them in half the bytes.
         self._coarse = self._table.astype(np.float32) if self._large else self._table

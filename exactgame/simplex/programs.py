@@ -36,5 +36,5 @@ def solve_objectives(
 
     for objective in objectives:
         form.aim(replace(program, objective=tuple(objective)))
-        solution, basis = search(form.cells, form.floats, proved, basis)
+        solution, basis = search(form.cells, form.floats.copy, proved, basis)
         yield solution
