@@ -90,23 +90,29 @@ def _call(peer, work):
     return Result(peer, best_time(lambda: values.append(work()), most_runs=2000), values[0])
 
 
-def cddlib(matrix):
+def cddlib(matrices):
+    """The mean time for a game, in the form that suits cddlib best: max Σy subject to Ay ≤ 1."""
     if not find_spec("cdd"):
         return None
     import cdd
     import cdd.gmp
 
-    m = len(matrix)
-    rows = [[0, *column, -1] for column in zip(*matrix, strict=True)]
-    rows += [[0, *(int(i == k) for k in range(m)), 0] for i in range(m)]
-    rows += [[1, *[-1] * m, 0], [-1, *[1] * m, 0], [0, *[0] * m, 1]]
+    width = len(matrices[0][0])
+    added = 1 - min(min(row) for matrix in matrices for row in matrix)
+    signs = [[0, *(int(j == k) for k in range(width))] for j in range(width)]
+    programs = [
+        [*([1, *(-a - added for a in row)] for row in matrix), *signs, [0, *[1] * width]]
+        for matrix in matrices
+    ]
 
     def work():
-        program = cdd.gmp.linprog_from_array(rows, obj_type=cdd.LPObjType.MAX)
-        cdd.gmp.linprog_solve(program)
-        return program.obj_value
+        for rows in programs:
+            program = cdd.gmp.linprog_from_array(rows, obj_type=cdd.LPObjType.MAX)
+            cdd.gmp.linprog_solve(program)
+        return 1 / program.obj_value - added
 
-    return _call("cddlib", work)
+    result = _call("cddlib", work)
+    return result._replace(seconds=result.seconds / len(matrices))
 
 
 def highs(matrix):

@@ -37,24 +37,32 @@ AGAINST_EXACT = [
 ]
 AGAINST_HIGHS = (100, 200, 400, 1000)
 AGAINST_CDDLIB = (3, 10, 11, 30)  # The route changes between 10 and 11.
+TINY_GAMES = 30  # One tiny game says little: it may even have a saddle point.
 
 
-def _ours(family, size, seed):
-    matrix = families.make(family, size, seed)
+def _games(family, size, seed, count):
+    return [families.make(family, size, seed + k) for k in range(count)]
+
+
+def _ours(family, size, seed, count):
+    games = _games(family, size, seed, count)
     eg.solve(families.make("dense", 40, seed))  # Loads the libraries.
     values = []
-    seconds = best_time(lambda: values.append(eg.solve(matrix).value), most_runs=2000)
-    return seconds, values[0], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    seconds = best_time(lambda: values.extend([eg.solve(game).value for game in games]))
+    return seconds / count, values[-1], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
 def _compared(family, size, seed, peer, target):
     """We run in a fresh process, so that its peak memory is this game's."""
+    count = TINY_GAMES if peer is peers.cddlib else 1
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-        seconds, value, megabytes = pool.submit(_ours, family, size, seed).result()
-    matrix = families.make(family, size, seed)
-    work, note = f"{family} {len(matrix)}×{len(matrix[0])}", f"{megabytes} MB"
-    if peer is None or (theirs := peer(matrix)) is None:
+        seconds, value, megabytes = pool.submit(_ours, family, size, seed, count).result()
+    games = _games(family, size, seed, count)
+    work, note = f"{family} {len(games[0])}×{len(games[0][0])}", f"{megabytes} MB"
+    if peer is None:
         return Measurement(work, seconds, note=note)
+    if (theirs := peer(games if count > 1 else games[0])) is None:
+        return Measurement(work, seconds, note=f"{note}; peers absent, or gave up")
     if theirs.value is None:
         note += "; peer stopped unfinished"
     elif not theirs.agrees_with(value):
