@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import mul
 from typing import Any
 
-from flint import fmpq_mat, fmpz, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from sympy import Rational
 
 from exactgame.model import Game, Mix, Solution
@@ -93,17 +93,21 @@ def _totals(
 
 
 def _contenders(game: Game, weights: dict[int, Any], of_rows: bool) -> list[int] | None:
-    """The replies that the weights' leading bits cannot rule out as the best; None for all.
+    """The replies that leading bits alone cannot rule out as the best; None for all.
 
-    Dropping the other bits moves each total by less than `doubt`, and leaves sums that fit int64.
+    Dropping the other bits leaves sums that fit int64, and moves each by less than `doubt`.
     """
-    if not weights or game.payoffs.is_small or game.payoffs.array.dtype == object:
+    if not weights or game.payoffs.is_small or isinstance(game.payoffs.array[0, 0], fmpq):
         return None
     array, played = game.payoffs.array, list(weights)
     cells = array[played] if of_rows else -array[:, played].T
-    doubt = int(abs(cells).max()) * len(weights)
-    if (kept := 61 - doubt.bit_length()) < 8:
-        return None
-    dropped = max(max(map(abs, weights.values())).bit_length() - kept, 0)
-    rough = [int(weight >> dropped) for weight in weights.values()] @ cells
+    largest = int(max(cells.max(), -cells.min()))
+    cell_shift = max(largest.bit_length() - 24, 0)
+    doubt = ((largest >> cell_shift) + 2) * len(weights)
+    kept = 61 - doubt.bit_length()
+    weight_shift = max(max(map(abs, weights.values())).bit_length() - kept, 0)
+    leading = [int(weight >> weight_shift) for weight in weights.values()]
+    if cell_shift:
+        cells, doubt = cells >> cell_shift, doubt + sum(map(abs, leading))
+    rough = leading @ cells.astype("int64", copy=False)
     return list((rough <= rough.min() + 2 * doubt).nonzero()[0].tolist())

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import fmpz
+from flint import fmpz, fmpz_mat
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -18,6 +18,7 @@ Array = NDArray[Any]
 LONGEST_ENTRY = 200  # Bits. Beyond this flint is faster.
 FEWEST_DIGIT_BITS = 8
 GUARD_BITS = 40
+LONG_BITS = 1200  # Beyond this flint's integers are faster than Python's.
 
 
 class _Plan(NamedTuple):
@@ -50,7 +51,7 @@ def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]
     if not abs(digits).max() < 2.0 ** min(52, 4 * plan.bits - 1):  # The residual ran away.
         return None
     found_bits = plan.steps * plan.bits
-    one = fmpz(1) if denominator_bits > 1200 else 1  # flint is faster on long numbers.
+    one = fmpz(1) if denominator_bits > LONG_BITS else 1
     x = _fractions(_assembled(digits[:, 0], plan.bits), found_bits, denominator_bits, one)
     # Both denominators divide the determinant, so the first is most of the second.
     y = _fractions(_assembled(digits[:, 1], plan.bits), found_bits, denominator_bits, x[1])
@@ -145,10 +146,18 @@ def _fractions(scaled: list[int], bits: int, most_bits: int, known: Any) -> tupl
             # Only the leading digits are needed once most of the denominator is known.
             missing = max(most_bits - denominator.bit_length() + 1, 1)
             dropped = max(bits - 2 * missing - GUARD_BITS, 0)
-            rest = Fraction(int((product - slack) & mask) >> dropped, unit >> dropped)
-            factor = rest.limit_denominator(1 << missing).denominator
+            rest = int((product - slack) & mask) >> dropped
+            factor = _denominator_near(rest, unit >> dropped, missing)
             numerators = [numerator * factor for numerator in numerators]
             denominator *= factor
             product = denominator * number + slack
         numerators.append(product >> bits)
     return numerators, denominator
+
+
+def _denominator_near(top: int, bottom: int, most_bits: int) -> int:
+    """Of the simple fraction nearest to top / bottom: a short vector of the lattice below."""
+    if most_bits <= LONG_BITS:
+        return Fraction(top, bottom).limit_denominator(1 << most_bits).denominator
+    weight = 1 << GUARD_BITS // 2
+    return int(abs(fmpz_mat([[weight, top], [0, bottom]]).lll()[0, 0])) // weight or 1

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -55,3 +56,16 @@ def test_best_replies_to_weights_that_are_no_strategy(row):
     game, row = eg.Game(families.make("dense", 20, 1)), list(map(Rational, row))
     earned = gains(game, row)
     assert best_replies(game, row) == [j for j, gain in enumerate(earned) if gain == min(earned)]
+
+
+@pytest.mark.parametrize("bits", [20, 25, 40, 59, 70, 300])
+def test_leading_bits_keep_the_best_of_replies_that_nearly_tie(bits):
+    """The columns differ only in bits at and below the last that is kept."""
+    rng = random.Random(bits)
+    for _ in range(30):
+        noise = 2 ** max(bits - rng.randint(20, 28), 0)
+        levels = [rng.randint(-(2**bits), 2**bits) for _ in range(15)]
+        game = eg.Game([[a + rng.randint(-noise, noise) for _ in range(15)] for a in levels])
+        row = [Rational(rng.getrandbits(rng.randint(1, 90)), 7) for _ in levels]
+        earned = list(Matrix(game.matrix).T * Matrix(row))
+        assert best_replies(game, row) == [j for j, g in enumerate(earned) if g == min(earned)]
