@@ -10,8 +10,7 @@ from sympy import S
 from exactgame.check import distribution_fault
 from exactgame.errors import InputError, located
 from exactgame.methods import BOARDS, Ask, Board, Method, Request, Whose
-from exactgame.methods.view import opponent
-from exactgame.model import Game, Mix, Player
+from exactgame.model import Game, Mix, Player, opponent
 from exactgame.scalars import exact_rational, quoted
 
 

@@ -16,7 +16,8 @@ from exactgame.methods.steps import (
     Step,
     Support,
 )
-from exactgame.methods.view import Answer, View, opponent
+from exactgame.methods.view import Answer, View
+from exactgame.model import opponent
 
 
 def by_graph(view: View, board: Board, both: bool) -> tuple[list[Step], Answer]:

@@ -6,7 +6,7 @@ from typing import Literal
 from sympy import Rational
 
 from exactgame.methods.boards import TEXTBOOK, Board
-from exactgame.model import Mix, Player
+from exactgame.model import PLAYERS, Mix, Player
 
 Method = Literal["auto", "graph", "algebra", "oddments", "min-sum", "simplex"]
 Whose = Literal["row", "column", "both"]
@@ -44,4 +44,4 @@ class Request:
 
     @property
     def players(self) -> tuple[Player, ...]:
-        return ("row", "column") if self.player == "both" else (self.player,)
+        return PLAYERS if self.player == "both" else (self.player,)

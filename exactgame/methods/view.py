@@ -7,11 +7,7 @@ from typing import NamedTuple
 
 from sympy import Rational, S
 
-from exactgame.model import Game, Mix, Player
-
-
-def opponent(player: Player) -> Player:
-    return "column" if player == "row" else "row"
+from exactgame.model import Game, Mix, Player, opponent
 
 
 class View(NamedTuple):

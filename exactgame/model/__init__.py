@@ -1,11 +1,12 @@
 """The frozen values that every layer shares."""
 
-from exactgame.model.game import Game, Mix, Player, Solution, as_game
+from exactgame.model.game import PLAYERS, Game, Mix, Player, Solution, as_game, opponent
 from exactgame.model.matrix import MAX_PAYOFFS, Matrix, refuse_oversized
 from exactgame.model.program import Constraint, LinearProgram, LinearSolution, Range, Status
 
 __all__ = [
     "MAX_PAYOFFS",
+    "PLAYERS",
     "Constraint",
     "Game",
     "LinearProgram",
@@ -17,5 +18,6 @@ __all__ = [
     "Solution",
     "Status",
     "as_game",
+    "opponent",
     "refuse_oversized",
 ]

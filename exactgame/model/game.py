@@ -18,6 +18,12 @@ from exactgame.scalars.write import brief
 Player = Literal["row", "column"]
 Mix: TypeAlias = tuple[Rational, ...]
 
+PLAYERS: tuple[Player, Player] = ("row", "column")
+
+
+def opponent(player: Player) -> Player:
+    return "column" if player == "row" else "row"
+
 
 @dataclass(frozen=True, init=False, repr=False)
 class Game(Presentable):

@@ -6,14 +6,13 @@ from typing import Any
 
 from exactgame.document import Block, Document, Heading, Line, Math, Paragraph, Table, Text, line
 from exactgame.games import Optima, is_only_optimum, play_safe
-from exactgame.model import Game, Mix, Player, Solution
+from exactgame.model import PLAYERS, Game, Mix, Player, Solution
 from exactgame.presentable import Presentable
 from exactgame.reports.phrases import counted, listed, payoff_table, strategy_names, with_decimal
 from exactgame.scalars import decimal_text
 
 MOST_IN_A_SENTENCE = 4
 MOST_NAMED = 12
-PLAYERS: tuple[Player, Player] = ("row", "column")
 
 
 def describe(result: Any) -> Document:

@@ -12,7 +12,7 @@ from sympy import Expr, Piecewise, Symbol
 from sympy.logic.boolalg import Boolean
 
 from exactgame.errors import InputError
-from exactgame.model import Game, Player
+from exactgame.model import PLAYERS, Game, Player
 from exactgame.presentable import Presentable
 from exactgame.scalars import abbreviated, exact_text
 from exactgame.symbolic import sides
@@ -103,8 +103,7 @@ class SymbolicSolution(Presentable):
 
     @cached_property
     def sides(self) -> dict[Player, Side]:
-        players: tuple[Player, ...] = ("row", "column")
-        return {player: Side.of(self.space, self.game, player) for player in players}
+        return {player: Side.of(self.space, self.game, player) for player in PLAYERS}
 
     @cached_property
     def saddles(self) -> list[Saddle]:

@@ -11,10 +11,9 @@ from exactgame.check import distribution_fault
 from exactgame.document import Line, Math, line
 from exactgame.errors import located
 from exactgame.exam.marking.key import Key, Mistake, is_optimal, payoffs_against
-from exactgame.exam.marking.replays import PLAYERS, Replay, replays
+from exactgame.exam.marking.replays import Replay, replays
 from exactgame.games import optimal_strategies
-from exactgame.methods.view import opponent
-from exactgame.model import Mix, Player
+from exactgame.model import PLAYERS, Mix, Player, opponent
 from exactgame.readers.pupils.numbers import Written, is_blank, written_strategy, written_value
 from exactgame.reports.phrases import counted
 from exactgame.scalars import exact_rational

@@ -11,16 +11,15 @@ from sympy import Rational, S
 from exactgame.document import Inline, Line, Math, line
 from exactgame.exam.marking.key import Key
 from exactgame.games import play_safe, solve
-from exactgame.methods import Request, View
+from exactgame.methods import View
 from exactgame.methods.dominance import compared
 from exactgame.methods.graph import crossing, expected_gains
 from exactgame.methods.steps import Dominated
-from exactgame.methods.view import Answer, opponent
-from exactgame.model import Game, Mix, Player, Solution
+from exactgame.methods.view import Answer
+from exactgame.model import PLAYERS, Game, Mix, Player, Solution, opponent
 from exactgame.reports.working.formulas import in_table
 from exactgame.scalars import ratio, to_fmpq
 
-PLAYERS = Request().players
 MOST_TIES = 4
 MOST_MISPLACED = 6  # With more strategies, there are too many ways to misplace the zeros.
 

@@ -17,6 +17,7 @@ from exactgame.methods.boards import TEXTBOOK, TableauStyle
 from exactgame.methods.iterations import legal_pivots, pivot_names, upright
 from exactgame.methods.programme import formulate
 from exactgame.methods.steps import Programme
+from exactgame.model import opponent
 from exactgame.readers.pupils.tableaux import WrittenTableau
 from exactgame.reports.phrases import counted
 from exactgame.reports.working.formulas import in_table
@@ -81,7 +82,7 @@ def judge_tableaux(key: Key, tableaux: Sequence[WrittenTableau]) -> Judged:
 def _starts(key: Key, first: WrittenTableau) -> Iterator[_Working]:
     """The initial tableau of every programme that has the size of the pupil's."""
     seen = set()
-    players = (key.player, "column" if key.player == "row" else "row")
+    players = (key.player, opponent(key.player))
     for player, view, request in product(players, key.stages, _REQUESTS):
         request = replace(request, player=player, add=S.Zero)
         plain = formulate(view, request)

@@ -4,7 +4,7 @@ from exactgame.document import Line, Lines, Math, Paragraph, line, separated
 from exactgame.exam.scheme.examiner import Examiner, Marks, every
 from exactgame.exam.scheme.table import Credit
 from exactgame.methods import layout, steps
-from exactgame.methods.view import opponent
+from exactgame.model import opponent
 from exactgame.reports.phrases import listed
 from exactgame.reports.working import programme as words, tableaux
 from exactgame.reports.working.formulas import symbols

@@ -10,7 +10,7 @@ from exactgame.exam.scheme.examiner import Examiner, Marks, spelt
 from exactgame.exam.scheme.table import MarkScheme, SchemeLine, SchemePart
 from exactgame.games import is_only_optimum
 from exactgame.methods import Part, Route, steps
-from exactgame.methods.view import opponent
+from exactgame.model import opponent
 from exactgame.reports.phrases import listed
 from exactgame.reports.working import Cast
 

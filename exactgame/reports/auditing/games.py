@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from exactgame.auditing.games import Verification
 from exactgame.auditing.strategies import StrategyCheck
 from exactgame.document import Block, Document, Heading, Line, Lines, Math, Paragraph, Table, line
+from exactgame.model import opponent
 from exactgame.reports.auditing.verdicts import headline, number_finding, size
 from exactgame.reports.phrases import listed, strategy_names, with_decimal
 from exactgame.reports.programs import decimal
@@ -36,7 +37,7 @@ def _strategy(found: StrategyCheck) -> Iterator[Block]:
         return
     game = found.solution.game
     own = strategy_names(game, found.player)
-    other = strategy_names(game, "column" if found.player == "row" else "row")
+    other = strategy_names(game, opponent(found.player))
     yield Lines(tuple(_findings(found, own, other)), bullets=True)
     gaps = [given - near for given, near in zip(found.given, found.nearest, strict=True)]
     shown: Sequence[int] = range(len(own))

@@ -17,10 +17,10 @@ from exactgame.document import (
     Text,
     line,
 )
-from exactgame.model import Player
+from exactgame.model import PLAYERS, Player
 from exactgame.reports.phrases import listed, with_decimal
 from exactgame.reports.symbolic.graph import value_graph
-from exactgame.reports.symbolic.words import MOST_NAMED, PLAYERS, Words
+from exactgame.reports.symbolic.words import MOST_NAMED, Words
 from exactgame.symbolic import Piece, Region, SymbolicSolution
 from exactgame.symbolic.questions import Questions
 from exactgame.symbolic.sides import PlaySafe

@@ -4,11 +4,11 @@ from sympy import Expr
 
 from exactgame.document import Line, Lines, Math, Paragraph, Table, line
 from exactgame.methods import Board
-from exactgame.model import Player
+from exactgame.model import PLAYERS, Player
 from exactgame.reports.phrases import listed
 from exactgame.reports.symbolic.conditions import compared
 from exactgame.reports.symbolic.stages import Section, Stage, stage
-from exactgame.reports.symbolic.words import PLAYERS, Words
+from exactgame.reports.symbolic.words import Words
 from exactgame.symbolic.data import fact_json
 from exactgame.symbolic.questions import Strategy
 from exactgame.symbolic.sides import Deletion, Dominance

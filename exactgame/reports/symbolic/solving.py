@@ -8,13 +8,12 @@ from sympy import Add, Expr, S, Symbol
 
 from exactgame.document import Block, Line, Lines, Math, Paragraph, line
 from exactgame.methods import Board
-from exactgame.methods.view import opponent
-from exactgame.model import Player
+from exactgame.model import PLAYERS, Player, opponent
 from exactgame.reports.phrases import listed
 from exactgame.reports.symbolic.answer import solved
 from exactgame.reports.symbolic.graph import value_graph
 from exactgame.reports.symbolic.stages import Section, Stage, stage
-from exactgame.reports.symbolic.words import PLAYERS, Words
+from exactgame.reports.symbolic.words import Words
 from exactgame.reports.working.formulas import combination, joined
 from exactgame.symbolic import Piece, Region
 from exactgame.symbolic.data import piece_json

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sympy import Expr
 
 from exactgame.document import Block, Line, Math, Paragraph, Text, line, separated
-from exactgame.model import Player
+from exactgame.model import PLAYERS, Player
 from exactgame.reports.phrases import listed, strategy_names, with_decimal
 from exactgame.reports.symbolic.conditions import Writer, compared
 from exactgame.symbolic import Piece, Region, Span, SymbolicSolution
@@ -15,7 +15,6 @@ from exactgame.symbolic.sides import Dominance
 from exactgame.symbolic.spaces import Condition, OneUnknown
 from exactgame.symbolic.targets import Target
 
-PLAYERS: tuple[Player, Player] = ("row", "column")
 MOST_NAMED = 6
 
 

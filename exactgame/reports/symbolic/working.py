@@ -9,13 +9,13 @@ from typing import Any
 from exactgame.document import Block, Document, Figure, Heading, Paragraph
 from exactgame.errors import InputError
 from exactgame.methods import Board, Method, Request, Whose
-from exactgame.model import Game
+from exactgame.model import PLAYERS, Game
 from exactgame.presentable import Presentable
 from exactgame.render import plain_text
 from exactgame.reports.phrases import counted
 from exactgame.reports.symbolic import comparing, programme, solving
 from exactgame.reports.symbolic.stages import Section, Stage
-from exactgame.reports.symbolic.words import PLAYERS, Words
+from exactgame.reports.symbolic.words import Words
 from exactgame.reports.working import Cast
 from exactgame.symbolic import SymbolicSolution
 from exactgame.symbolic.questions import Questions, Strategy

@@ -9,8 +9,7 @@ from typing import get_args
 from exactgame.document import Block, Line, Math, Paragraph, Table, line
 from exactgame.methods import Board, View
 from exactgame.methods.boards import TEXTBOOK
-from exactgame.methods.view import opponent
-from exactgame.model import Game, Mix, Player
+from exactgame.model import Game, Mix, Player, opponent
 from exactgame.reports.phrases import listed, payoff_table, strategy_names
 
 _NUMERAL = re.compile(r"\d+")

@@ -16,7 +16,7 @@ from exactgame.document import (
     separated,
 )
 from exactgame.methods import steps
-from exactgame.methods.view import opponent
+from exactgame.model import opponent
 from exactgame.reports.working.cast import Cast
 from exactgame.reports.working.formulas import combination
 

@@ -2,7 +2,7 @@
 
 from exactgame.document import Block, Cell, Line, Lines, Math, Paragraph, Table, line, separated
 from exactgame.methods import steps
-from exactgame.methods.view import opponent
+from exactgame.model import opponent
 from exactgame.reports.phrases import listed
 from exactgame.reports.working.cast import Cast
 from exactgame.reports.working.formulas import comparison, expectation, in_table, joined, weighted

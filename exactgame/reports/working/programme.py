@@ -6,7 +6,7 @@ from sympy import Add, Expr, Rational, S, Symbol
 
 from exactgame.document import Block, Line, Lines, Math, Paragraph, line
 from exactgame.methods import steps
-from exactgame.methods.view import opponent
+from exactgame.model import opponent
 from exactgame.reports.phrases import listed
 from exactgame.reports.working.cast import Cast
 from exactgame.reports.working.formulas import combination, joined, symbols
