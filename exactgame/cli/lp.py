@@ -53,5 +53,4 @@ def run(
     solution = solve_program(reading.load(model))
     if certificate:
         save(solution, certificate)
-    inputs = filter(None, [model, certificate])
-    output.deliver(lambda: describe(solution, digits), lambda: as_json(solution), inputs)
+    output.deliver(lambda: describe(solution, digits), lambda: as_json(solution), [model])
