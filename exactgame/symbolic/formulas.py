@@ -13,11 +13,11 @@ from sympy import Add, CRootOf, Expr, Mul, Pow, S, Symbol
 
 from exactgame.errors import InputError
 from exactgame.scalars import exact_rational, ratio, to_fmpq
+from exactgame.scalars.grammar import MAX_DEGREE
 from exactgame.symbolic.reals import ZERO, Polynomial, Real, roots
 from exactgame.symbolic.regions import Span
 from exactgame.symbolic.surds import MAX_FIELD_DEGREE, RATIONALS, Field
 
-MAX_DEGREE = 32
 MAX_POWER = 100
 MAX_NESTING = 50
 
