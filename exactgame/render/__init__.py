@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,6 +57,13 @@ def extension_of(path: files.FilePath) -> str:
             f"End the name with one of {' '.join(EXTENSIONS)}"
         )
     return extension
+
+
+def captioned_text(blocks: Iterable[Block]) -> str:
+    """As `plain_text`, with each figure as its caption: the form that JSON holds."""
+    from exactgame.document import Figure, Paragraph
+
+    return plain_text(*(Paragraph(b.caption) if isinstance(b, Figure) else b for b in blocks))
 
 
 def plain_text(*parts: Inline | Line | Block) -> str:

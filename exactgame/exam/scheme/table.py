@@ -12,7 +12,6 @@ from exactgame.document import (
     Block,
     Cell,
     Document,
-    Figure,
     Heading,
     Inline,
     Line,
@@ -23,7 +22,7 @@ from exactgame.document import (
 )
 from exactgame.methods import Board
 from exactgame.presentable import Presentable
-from exactgame.render import plain_text
+from exactgame.render import captioned_text, plain_text
 from exactgame.reports.phrases import counted
 
 # The fields of a board's `codes`.
@@ -75,9 +74,7 @@ class SchemeLine:
     @property
     def answer(self) -> str:
         """As plain text, in which a graph is its caption."""
-        return plain_text(
-            *(Paragraph(b.caption) if isinstance(b, Figure) else b for b in self.blocks)
-        )
+        return captioned_text(self.blocks)
 
     @property
     def guidance(self) -> str:

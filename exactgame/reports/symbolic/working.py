@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from exactgame.document import Block, Document, Figure, Heading, Paragraph
+from exactgame.document import Block, Document, Heading, Paragraph
 from exactgame.errors import InputError
 from exactgame.methods import Board, Method, Request, Whose
 from exactgame.model import PLAYERS, Game
 from exactgame.presentable import Presentable
-from exactgame.render import plain_text
+from exactgame.render import captioned_text
 from exactgame.reports.phrases import counted
 from exactgame.reports.symbolic import comparing, programme, solving
 from exactgame.reports.symbolic.stages import Section, Stage
@@ -72,16 +72,14 @@ class SymbolicWorking(Presentable):
         answer = self.solution.as_json()
         return {
             "board": self.board.name.lower(),
-            "steps": [{"kind": s.kind, "text": _text(s), **s.facts} for s in self.steps],
+            "steps": [
+                {"kind": s.kind, "text": captioned_text(s.blocks), **s.facts} for s in self.steps
+            ],
             **{key: answer[key] for key in ("value", "row", "column")},
         }
 
     def __repr__(self) -> str:
         return f"<Working: {counted(len(self.steps), 'step')}>"
-
-
-def _text(stage: Stage) -> str:
-    return plain_text(*(Paragraph(b.caption) if isinstance(b, Figure) else b for b in stage.blocks))
 
 
 def _sections(words: Words, request: Request, add: Any) -> Iterator[Section]:
