@@ -21,11 +21,16 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def decimal(value: Expr, digits: int = 3) -> str:
+    """For a sentence or a table, so with a true minus sign."""
+    return decimal_text(value, digits).replace("-", "−")
+
+
 def with_decimal(value: Expr, digits: int = 4) -> Line:
     """2/3 (0.6667); a whole number stands alone."""
     if isinstance(value, Integer):
         return line(Math(value))
-    return line(Math(value), f" ({decimal_text(value, digits).replace('-', '−')})")
+    return line(Math(value), f" ({decimal(value, digits)})")
 
 
 def strategy_names(game: Game, player: Player) -> tuple[str, ...]:

@@ -7,8 +7,7 @@ from sympy import Rational, S
 
 from exactgame.document import Block, Document, Heading, Line, Math, Paragraph, Table, Text, line
 from exactgame.model import LinearProgram, LinearSolution, Range
-from exactgame.reports.phrases import counted, with_decimal
-from exactgame.scalars import decimal_text
+from exactgame.reports.phrases import counted, decimal, with_decimal
 
 DIGITS = 10
 _MOST_TERMS = 8
@@ -36,10 +35,6 @@ def as_json(solution: LinearSolution) -> dict[str, Any]:
         "duals": solution.duals,
         "farkas": solution.farkas,
     }
-
-
-def decimal(value: Rational, digits: int) -> str:
-    return decimal_text(value, digits).replace("-", "−")
 
 
 def _summary(program: LinearProgram) -> Paragraph:

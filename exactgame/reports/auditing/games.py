@@ -7,8 +7,7 @@ from exactgame.auditing.strategies import StrategyCheck
 from exactgame.document import Block, Document, Heading, Line, Lines, Math, Paragraph, Table, line
 from exactgame.model import opponent
 from exactgame.reports.auditing.verdicts import headline, number_finding, size
-from exactgame.reports.phrases import listed, strategy_names, with_decimal
-from exactgame.reports.programs import decimal
+from exactgame.reports.phrases import decimal, listed, strategy_names, with_decimal
 
 _MOST_NAMES = 8
 _MOST_ROWS = 20

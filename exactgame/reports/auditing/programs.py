@@ -6,8 +6,7 @@ from exactgame.auditing.points import PointCheck
 from exactgame.auditing.programs import ProgramVerification
 from exactgame.document import Block, Document, Paragraph, Table
 from exactgame.reports.auditing.verdicts import headline, number_finding
-from exactgame.reports.phrases import counted, with_decimal
-from exactgame.reports.programs import decimal
+from exactgame.reports.phrases import counted, decimal, with_decimal
 
 _MOST_ROWS = 10
 

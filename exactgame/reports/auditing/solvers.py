@@ -21,8 +21,7 @@ from exactgame.document import (
     Text,
     line,
 )
-from exactgame.reports.phrases import counted, listed
-from exactgame.reports.programs import decimal
+from exactgame.reports.phrases import counted, decimal, listed
 
 # Heights on the plot are powers of ten, between a row for no error and a row for no answer.
 _NO_ERROR, _LEAST, _MOST, _NO_ANSWER = -20, -18, 0, 2

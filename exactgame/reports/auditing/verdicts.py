@@ -6,8 +6,7 @@ from sympy import Rational
 
 from exactgame.auditing.verdicts import NumberCheck, Verdict
 from exactgame.document import Block, Line, Lines, Paragraph, Text, line
-from exactgame.reports.phrases import with_decimal
-from exactgame.reports.programs import decimal
+from exactgame.reports.phrases import decimal, with_decimal
 
 _SHORT = 10**12
 

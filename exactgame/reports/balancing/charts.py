@@ -26,7 +26,7 @@ from exactgame.document import (
 from exactgame.model import Game
 from exactgame.reports.balancing import words
 from exactgame.reports.balancing.words import amount
-from exactgame.reports.phrases import strategy_names
+from exactgame.reports.phrases import decimal, strategy_names
 
 MOST_BARS = 45
 
@@ -157,7 +157,7 @@ def _pick_rates(result: Balance, names: Mapping[int, str]) -> Iterator[Block]:
 
 
 def _title(level: Level) -> str:
-    return f"Within {words.decimal(level.within)}" if level.within else "Optimal"
+    return f"Within {decimal(level.within)}" if level.within else "Optimal"
 
 
 def _rates(result: Balance, k: int) -> Iterator[str]:

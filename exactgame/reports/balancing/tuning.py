@@ -6,6 +6,7 @@ from exactgame.balancing.tuning import Regimes, Tuning
 from exactgame.document import Block, Document, Heading, Line, Lines, Math, Paragraph, line
 from exactgame.reports.balancing import words
 from exactgame.reports.balancing.checkups import titled
+from exactgame.reports.phrases import decimal
 from exactgame.reports.symbolic import Writer
 from exactgame.symbolic import Region
 
@@ -54,12 +55,6 @@ def _roughly(region: Region) -> str:
         return "."
 
     def shown(end: Expr) -> str:
-        return (
-            "−∞"
-            if end is S.NegativeInfinity
-            else "∞"
-            if end is S.Infinity
-            else words.decimal(end, 4)
-        )
+        return "−∞" if end is S.NegativeInfinity else "∞" if end is S.Infinity else decimal(end, 4)
 
     return f": roughly {', or '.join(' to '.join(dict.fromkeys(map(shown, e))) for e in ends)}."

@@ -8,14 +8,9 @@ from sympy import Rational, S
 from exactgame.balancing.aspects import ALWAYS, SOMETIMES, Behaviour, Lift
 from exactgame.balancing.existence import ShareRange
 from exactgame.document import Line, Lines, Math, Paragraph, Text, line
-from exactgame.reports.phrases import listed, with_decimal
-from exactgame.scalars import decimal_text
+from exactgame.reports.phrases import decimal, listed, with_decimal
 
 LONGEST_LIST = 40
-
-
-def decimal(number: Rational, digits: int = 3) -> str:
-    return decimal_text(number, digits).replace("-", "−")
 
 
 def amount(number: Rational) -> Line:
