@@ -1,6 +1,6 @@
 """The frozen values that every layer shares."""
 
-from exactgame.model.game import PLAYERS, Game, Mix, Player, Solution, as_game, opponent
+from exactgame.model.game import PLAYERS, Game, Kernel, Mix, Player, Solution, as_game, opponent
 from exactgame.model.matrix import MAX_PAYOFFS, Matrix, refuse_oversized
 from exactgame.model.program import Constraint, LinearProgram, LinearSolution, Range, Status
 
@@ -9,6 +9,7 @@ __all__ = [
     "PLAYERS",
     "Constraint",
     "Game",
+    "Kernel",
     "LinearProgram",
     "LinearSolution",
     "Matrix",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeAlias
 
 from sympy import Expr, Rational, S, Symbol
@@ -17,6 +17,7 @@ from exactgame.scalars.write import brief
 
 Player = Literal["row", "column"]
 Mix: TypeAlias = tuple[Rational, ...]
+Kernel: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
 
 PLAYERS: tuple[Player, Player] = ("row", "column")
 
@@ -57,13 +58,14 @@ class Game(Presentable):
             raise InputError("players must be two names: the row player's, then the column's.")
         payoffs = Matrix.of(matrix, floats)
         height, width = payoffs.shape
-        vars(self).update(
-            payoffs=payoffs,
-            rows=_labels(rows, height, "row"),
-            columns=_labels(columns, width, "column"),
-            players=(str(players[0]), str(players[1])),
-            total=exact_rational(total),
+        fields = self.__dict__
+        fields["payoffs"] = payoffs
+        fields["rows"] = _numbered("R", height) if rows is None else _labels(rows, height, "row")
+        fields["columns"] = (
+            _numbered("C", width) if columns is None else _labels(columns, width, "column")
         )
+        fields["players"] = str(players[0]), str(players[1])
+        fields["total"] = exact_rational(total)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -124,17 +126,19 @@ def _frame_cells(frame: Any) -> Any:
     return list(zip(*(column.to_numpy() for _, column in frame.items()), strict=True))
 
 
-def _labels(given: Iterable[object] | None, count: int, side: str) -> tuple[str, ...]:
-    if given is None:
-        initial = side[0].upper()
-        return tuple([f"{initial}{number}" for number in range(1, count + 1)])
+@lru_cache(maxsize=16)
+def _numbered(initial: str, count: int) -> tuple[str, ...]:
+    return tuple([f"{initial}{number}" for number in range(1, count + 1)])
+
+
+def _labels(given: Iterable[object], count: int, side: str) -> tuple[str, ...]:
     labels = tuple(map(str, given))
     if len(labels) != count:
         raise InputError(f"{len(labels)} {side} label(s) for {count} {side}(s). Give one for each.")
     return labels
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Solution(Presentable):
     """`row` wins at least `value` against every reply, and `column` concedes at most `value`.
 
@@ -145,7 +149,14 @@ class Solution(Presentable):
     value: Rational
     row: Mix
     column: Mix
-    kernel: tuple[tuple[int, ...], tuple[int, ...]] = field(default=((), ()), compare=False)
+    kernel: Kernel = field(compare=False)
+
+    def __init__(
+        self, game: Game, value: Rational, row: Mix, column: Mix, kernel: Kernel = ((), ())
+    ) -> None:
+        fields = self.__dict__  # Three times as quick as a frozen dataclass's own way.
+        fields["game"], fields["value"], fields["kernel"] = game, value, kernel
+        fields["row"], fields["column"] = row, column
 
     def __repr__(self) -> str:
         def shown(mix: Mix) -> str:

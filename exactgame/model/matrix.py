@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 MAX_PAYOFFS = 6000 * 6000
 SMALL = 200  # Up to this many payoffs, plain Python beats numpy and spares its import.
+SPARSE = 8  # A table is sparse if at most one payoff in this many is not 0.
+_PLAIN, _INT = frozenset({list, tuple}), frozenset({int})
 
 
 def refuse_oversized(height: int, width: int) -> None:
@@ -33,7 +35,7 @@ def refuse_oversized(height: int, width: int) -> None:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Matrix:
     """The payoffs are `cells / scale`.
 
@@ -42,14 +44,26 @@ class Matrix:
     """
 
     cells: tuple[tuple[Any, ...], ...] | NDArray[Any]
-    scale: int = 1
+    scale: int
+    shape: tuple[int, int]
+    is_small: bool
+    is_rational: bool
+
+    def __init__(self, cells: tuple[tuple[Any, ...], ...] | NDArray[Any], scale: int = 1) -> None:
+        # Worked out at once, since a tiny game's solve would notice a call for each use.
+        fields, height, width = self.__dict__, len(cells), len(cells[0])
+        fields["cells"], fields["scale"], fields["shape"] = cells, scale, (height, width)
+        fields["is_small"] = height * width <= SMALL
+        fields["is_rational"] = not isinstance(cells[0][0], Expr)
+        if type(cells) is tuple:
+            fields["rows"] = cells
 
     @classmethod
     def of(cls, table: Any, floats: Floats = "simplest") -> Matrix:
         """From rows of anything that is a number, or from a numpy or sympy matrix."""
-        if isinstance(table, Matrix):
-            return table
-        if type(table) not in (list, tuple):
+        if type(table) not in _PLAIN:
+            if isinstance(table, Matrix):
+                return table
             if getattr(table, "ndim", 0) == 2 and table.size and table.dtype.char in "bhilqBHI":
                 refuse_oversized(*table.shape)
                 if type(table).__name__ == "ndarray":
@@ -59,7 +73,7 @@ class Matrix:
         if height * width > SMALL:
             with suppress(struct.error, TypeError):
                 return cls(_packed(table, width))
-        elif set(map(type, chain.from_iterable(table))) == {int}:
+        elif _INT.issuperset(map(type, chain(*table))):
             return cls(tuple(map(tuple, table)))
         return cls._of_mixed(table, floats)
 
@@ -101,26 +115,10 @@ class Matrix:
         factors = {q: scale // q for q in denominators}
         return cls(tuple([tuple([p * factors[q] for p, q in row]) for row in rows]), scale)
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.cells), len(self.cells[0])
-
-    @property
-    def is_rational(self) -> bool:
-        return not isinstance(self.cells[0][0], Expr)
-
-    @property
-    def is_small(self) -> bool:
-        return len(self.cells) * len(self.cells[0]) <= SMALL
-
-    @property
+    @cached_property
     def rows(self) -> Sequence[Sequence[Any]]:
         """The cells as Python numbers."""
-        return self.cells if isinstance(self.cells, tuple | list) else self._listed
-
-    @cached_property
-    def _listed(self) -> Any:
-        return self.array.tolist()
+        return list(self.array.tolist())
 
     @cached_property
     def array(self) -> NDArray[Any]:
@@ -140,6 +138,17 @@ class Matrix:
         if not self.is_rational:
             return tuple(map(tuple, self.rows))
         return tuple(tuple(ratio(cell, self.scale) for cell in row) for row in self.rows)
+
+    @cached_property
+    def nonzeros(self) -> tuple[list[int], list[int], list[Any]] | None:
+        """The rows, columns and cells of the payoffs that are not 0; None unless sparse."""
+        flat = self.array.ravel()
+        for part in (flat[:: self.shape[1] + 3], flat):  # A sample spares dense tables the rest.
+            places = (part != 0).nonzero()[0]
+            if len(places) * SPARSE > len(part) * (1 if part is flat else 3):
+                return None
+        rows, columns = divmod(places, self.shape[1])
+        return rows.tolist(), columns.tolist(), flat[places].tolist()
 
     def lines(
         self, played: list[int], rows_played: bool, replies: list[int] | None = None
@@ -186,7 +195,7 @@ def _rows_of(table: Any) -> Any:
 
 
 def _shape(table: Sequence[Any]) -> tuple[int, int]:
-    if not set(map(type, table)) <= {list, tuple}:
+    if not _PLAIN.issuperset(map(type, table)):
         for i, row in enumerate(table):
             if isinstance(row, str | bytes | Mapping | Set) or not isinstance(row, Sized):
                 raise InputError(f"row {i + 1} is not a list. Write rows as [[2, -1], [-3, 2]].")

@@ -9,12 +9,10 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from exactgame import games
-from exactgame.model import Game, Matrix
+from exactgame.model import Game, Kernel, Matrix
 from exactgame.symbolic.payoffs import Payoffs
 from exactgame.symbolic.reals import Polynomial, Real
 from exactgame.symbolic.surds import RATIONALS
-
-Kernel: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
 
 # A strategy plays each option with probability weight / Σ weights.
 Weights: TypeAlias = tuple[Polynomial, ...]

@@ -12,8 +12,9 @@ from flint import fmpq
 from exactgame import progress
 from exactgame.check.symbolic import sweep_fault
 from exactgame.errors import CertificationError
+from exactgame.model import Kernel
 from exactgame.symbolic.formulas import Formula
-from exactgame.symbolic.kernels import Kernel, Weights, equalising, guesses
+from exactgame.symbolic.kernels import Weights, equalising, guesses
 from exactgame.symbolic.payoffs import Payoffs
 from exactgame.symbolic.reals import Polynomial, Real
 from exactgame.symbolic.regions import Region, Span

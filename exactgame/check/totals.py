@@ -1,0 +1,106 @@
+"""The checker's arithmetic: Σ weight × cell for each reply, in whole numbers throughout."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import compress
+from operator import mul
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq, fmpq_mat, fmpz_mat
+
+from exactgame.model import Matrix
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_FEW_PRODUCTS = 700  # Up to this many, plain Python is the quickest.
+_LONG_BITS = 1200  # Beyond this, flint's products repay the cost of handing it the cells.
+
+
+def totals(payoffs: Matrix, weights: list[int], of_rows: bool, best: bool = False) -> list[Any]:
+    """The weights are of the rows, or else of the columns. With `best`, a reply that is surely
+    not among the opponent's best may be given any total that is worse for him than theirs."""
+    if payoffs.is_small:
+        lines = zip(*payoffs.rows) if of_rows else payoffs.rows  # noqa: B905
+        return [sum(map(mul, line, weights)) for line in lines]
+    if payoffs.nonzeros is not None:
+        rows, columns, cells = payoffs.nonzeros
+        played, replies = (rows, columns) if of_rows else (columns, rows)
+        found = [0] * payoffs.shape[of_rows]
+        for k, reply, cell in zip(played, replies, cells, strict=True):
+            found[reply] += weights[k] * cell
+        return found
+
+    factors = list(filter(None, weights))
+    played = list(compress(range(len(weights)), weights))
+    array = payoffs.array.take(played, 0).T if of_rows else payoffs.array.take(played, 1)
+    if array.size <= _FEW_PRODUCTS:
+        return _products(array, factors)
+    if isinstance(array[0, 0], fmpq):
+        return _by_flint(fmpq_mat, array, factors)
+    cell_bits = int(max(array.max(), -array.min())).bit_length()
+    weight_bits = max(max(factors), -min(factors)).bit_length()
+    room = 62 - len(factors).bit_length()
+    if cell_bits + weight_bits <= room:
+        return list((array.astype("int64", copy=False) @ factors).tolist())
+    if not best:
+        return _long_products(array, factors, room - cell_bits, weight_bits)
+    sign = 1 if of_rows else -1
+    replies = _contenders(array, factors, sign, cell_bits, weight_bits)
+    close = _long_products(array.take(replies, 0), factors, room - cell_bits, weight_bits)
+    found = [close[0] + sign] * len(array)
+    for reply, total in zip(replies, close, strict=True):
+        found[reply] = total
+    return found
+
+
+def _contenders(
+    array: NDArray[Any], factors: list[int], sign: int, cell_bits: int, weight_bits: int
+) -> list[int]:
+    """The lines whose total, times `sign`, leading bits alone cannot rule out as the least.
+
+    Dropping the other bits leaves sums that fit int64, and moves each by less than `doubt`.
+    """
+    cell_shift = max(cell_bits - 24, 0)
+    doubt = (2 ** (cell_bits - cell_shift) + 2) * len(factors)
+    weight_shift = max(weight_bits + doubt.bit_length() - 61, 0)
+    leading = [sign * (factor >> weight_shift) for factor in factors]
+    if cell_shift:
+        array, doubt = array >> cell_shift, doubt + sum(map(abs, leading))
+    rough = array.astype("int64", copy=False) @ leading
+    return list((rough <= rough.min() + 2 * doubt).nonzero()[0].tolist())
+
+
+def _long_products(array: NDArray[Any], factors: list[int], room: int, bits: int) -> list[Any]:
+    """`room` is the bits that a factor could have in sums of int64, and `bits` those it has."""
+    if array.size > _FEW_PRODUCTS and room >= 16:
+        return _by_limbs(array.astype("int64", copy=False), factors, 4 if room >= 32 else 2, bits)
+    return _by_flint(fmpz_mat, array, factors) if bits > _LONG_BITS else _products(array, factors)
+
+
+def _products(array: NDArray[Any], factors: list[int]) -> list[Any]:
+    return [sum(map(mul, line, factors)) for line in array.tolist()]
+
+
+def _by_flint(kind: Any, array: NDArray[Any], factors: list[int]) -> list[Any]:
+    return list((kind(array.tolist()) * kind(len(factors), 1, factors)).entries())
+
+
+def _by_limbs(array: NDArray[Any], factors: Sequence[int], size: int, bits: int) -> list[int]:
+    """Long multiplication, with each factor cut into limbs of `size` bytes."""
+    import numpy as np
+
+    length = (bits // 64 + 1) * 8
+    data = b"".join([factor.to_bytes(length, "little", signed=True) for factor in factors])
+    limbs = np.frombuffer(data, f"<u{size}").reshape(len(factors), -1).T.astype("int64", order="C")
+    limbs[-1] = np.frombuffer(data, f"<i{size}")[len(limbs) - 1 :: len(limbs)]
+    sums = np.einsum("ij,kj->ik", array, limbs) + 2**62  # Positive, so their bytes spell them.
+    found = [-(2**62) * (256**length // (256**size - 1))] * len(array)
+    for first in range(8 // size):  # Sums that stand eight bytes apart do not overlap.
+        data = sums[:, first :: 8 // size].astype("<i8").tobytes()
+        found = [
+            total + (int.from_bytes(data[at : at + length], "little") << 8 * size * first)
+            for total, at in zip(found, range(0, len(data), length), strict=True)
+        ]
+    return found
