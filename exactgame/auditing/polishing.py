@@ -11,7 +11,7 @@ from sympy import Integer
 
 from exactgame.model import Game, Mix
 from exactgame.simplex.lifting import Array, lift
-from exactgame.simplex.threads import one_blas_thread
+from exactgame.simplex.threads import blas_threads_for
 
 # Guesses at what is only noise, in a probability or as a share of the range of the payoffs.
 _NOISES = (1e-9, 1e-6)
@@ -31,7 +31,7 @@ def polished(game: Game, row: Mix) -> Iterator[Mix]:
         lines = cells[played] - cells.min()
         gains = chances[played] @ lines
         tied = lines[:, gains <= gains.min() + noise * lines.max()]
-        with one_blas_thread, np.errstate(all="ignore"):
+        with blas_threads_for(cells.size), np.errstate(all="ignore"):
             weights = _balanced((tied - tied[:, :1]).T, chances[played])
         if weights:
             weight_of = dict(zip(played.tolist(), weights, strict=True))

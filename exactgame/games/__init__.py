@@ -2,9 +2,9 @@
 
 from exactgame.games.even import most_even
 from exactgame.games.face import is_only_optimum
-from exactgame.games.min_sum import solve
 from exactgame.games.optima import Optima, optimal_strategies
 from exactgame.games.saddle import PlaySafe, play_safe
+from exactgame.games.solving import solve
 
 __all__ = [
     "Optima",

@@ -9,7 +9,7 @@ from sympy import S
 
 from exactgame.check import best_replies, concessions, solution_fault
 from exactgame.errors import CertificationError
-from exactgame.games.min_sum import solve
+from exactgame.games.solving import solve
 from exactgame.model import Game, Mix, Player, Solution
 from exactgame.scalars import ratio, to_fmpq
 

@@ -8,7 +8,7 @@ from sympy import Rational
 from exactgame.errors import InputError
 from exactgame.games.cone import TooManyRaysError, extreme_rays
 from exactgame.games.face import Face
-from exactgame.games.min_sum import solve
+from exactgame.games.solving import solve
 from exactgame.model import Game, Mix, Player, Solution
 from exactgame.presentable import Presentable
 from exactgame.scalars import to_fmpq

@@ -15,32 +15,34 @@ Floats = Literal["simplest", "binary"]
 
 SIMPLE_DENOMINATOR = 1000
 _SHORT = 2**200  # Python's gcd is quicker than a trip through flint only below this.
+_in_lowest_terms = Rational.from_coprime_ints
 
 
 def ratio(numerator: Any, denominator: Any = 1) -> Rational:
     """The quotient of two Python or flint numbers."""
     if type(numerator) is int is type(denominator) and 0 < denominator < _SHORT:
         common = math.gcd(numerator, denominator)
-        return Rational.from_coprime_ints(numerator // common, denominator // common)
+        return _in_lowest_terms(numerator // common, denominator // common)
     quotient = fmpq(numerator) / denominator
-    return Rational.from_coprime_ints(int(quotient.p), int(quotient.q))
+    return _in_lowest_terms(int(quotient.p), int(quotient.q))
 
 
-def shares(weights: list[Any]) -> list[Rational]:
-    """Each whole number as a fraction of their sum."""
-    total = sum(weights)
-    if total < _SHORT:
-        return [ratio(int(weight), int(total)) for weight in weights]
-    # One long gcd finds every factor that any weight shares with the sum; the others are short.
-    product = 1
-    for weight in filter(None, weights):
-        product = product * weight % total
-    shared = int(fmpz(total).gcd(product))
-    whole, found = int(total), []
-    for weight in map(int, weights):
-        common = math.gcd(weight, shared) if weight else whole
-        found.append(Rational.from_coprime_ints(weight // common, whole // common))
-    return found
+def shares(weights: dict[int, Any], count: int) -> tuple[Rational, ...]:
+    """Each whole number as a fraction of their sum, at its place among `count`; 0 elsewhere."""
+    total = sum(weights.values())
+    shared = whole = int(total)
+    if whole > _SHORT:
+        # One long gcd finds every factor that any weight shares with the sum; the others are short.
+        product = 1
+        for weight in filter(None, weights.values()):
+            product = product * weight % total
+        shared = int(fmpz(total).gcd(product))
+    found = [S.Zero] * count
+    for place, weight in weights.items():
+        if part := int(weight):
+            common = math.gcd(part, shared)
+            found[place] = _in_lowest_terms(part // common, whole // common)
+    return tuple(found)
 
 
 def to_fmpq(number: Any) -> fmpq:

@@ -1,6 +1,6 @@
 """From a guessed basis to exact vectors that the checker can judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -9,14 +9,15 @@ from flint import fmpq_mat, fmpz_mat
 from exactgame import progress
 from exactgame.errors import CertificationError
 from exactgame.simplex.basis import Basis
+from exactgame.simplex.elimination import eliminate
 from exactgame.simplex.guesses import guesses
-from exactgame.simplex.guide import Table
 from exactgame.simplex.lifting import lift
-from exactgame.simplex.threads import one_blas_thread
+from exactgame.simplex.tables import Table
+from exactgame.simplex.threads import blas_threads_for
 
 Answer = TypeVar("Answer")
 
-SMALLEST_LIFTED = 30
+LARGEST_FOR_FLINT = 29
 
 
 class Vector(NamedTuple):
@@ -47,29 +48,38 @@ def search(
     `floats` makes a fresh copy of it in units that suit doubles. Returns the first answer that
     `proved`, which calls the checker, accepts.
     """
-    tried: set[tuple[Basis, bool]] = set()
-    with one_blas_thread, np.errstate(all="ignore"):
-        for basis in guesses(cells, floats, start):
-            # A basis that comes back is solved again by flint, in case lifting was at fault.
-            careful = any(basis == earlier for earlier, _ in tried)
-            if (basis, careful) in tried:
+    if (answer := first_proved(cells, guesses(cells, floats, start), proved)) is None:
+        raise CertificationError("The checker rejected the exact simplex's answer.")
+    return answer
+
+
+def first_proved(
+    cells: Table, bases: Iterable[Basis], proved: Callable[[Evidence], Answer | None]
+) -> Answer | None:
+    """The answer from the first of `bases` that is right, if any is."""
+    tries: dict[Basis, int] = {}
+    with blas_threads_for(cells.size), np.errstate(all="ignore"):
+        for basis in bases:
+            # A basis that comes back is solved again by flint, in case a quicker way was at fault.
+            tries[basis] = count = tries.get(basis, 0) + 1
+            if count > 2:
                 continue
-            tried.add((basis, careful))
             progress.report(f"solving {len(basis.rows):,} equations exactly")
             try:
-                evidence = _evidence(cells, basis, careful)
+                evidence = _evidence(cells, basis, careful=count > 1)
             except ZeroDivisionError:  # The guessed basis is singular.
                 continue
             progress.report("checking the proof")
             if (answer := proved(evidence)) is not None:
                 return answer
-    raise CertificationError("The checker rejected the exact simplex's answer.")
+    return None
 
 
 def _evidence(cells: Table, basis: Basis, careful: bool) -> Evidence:
     rows, columns = list(basis.rows), list(basis.columns)
     width = cells.shape[1] - 1
-    square = cells[np.ix_(rows, columns)]
+    block = cells.take([*rows, -1], 0).take([*columns, -1], 1)
+    square = block[:-1, :-1]
 
     def solved(right: Table, left: Table) -> tuple[Vector, Vector]:
         x, y = _solve_both(square, right, left, careful)
@@ -82,7 +92,7 @@ def _evidence(cells: Table, basis: Basis, careful: bool) -> Evidence:
         places, numerators, denominator = vector
         return Vector((*places, place), [*numerators, denominator], denominator)
 
-    limits, costs, witness = cells[rows, -1], cells[-1, columns], basis.witness
+    limits, costs, witness = block[:-1, -1], block[-1, :-1], basis.witness
     if basis.status == "infeasible":
         if witness < width:
             return Evidence(basis, *solved(limits, unit(columns, witness)))
@@ -102,8 +112,10 @@ def _solve_both(
     """x and y with square·x = right and y·square = left."""
     size = len(square)
     whole = not size or isinstance(square[0, 0], int | np.integer)
-    if whole and size >= SMALLEST_LIFTED and not careful and (lifted := lift(square, right, left)):
-        return lifted
+    if size > LARGEST_FOR_FLINT and not careful:
+        for method in (eliminate, lift) if whole else (eliminate,):
+            if found := method(square, right, left):
+                return found
     kind = fmpz_mat if whole else fmpq_mat
     matrix = kind(size, size, square.ravel().tolist())
     solutions = []

@@ -13,9 +13,10 @@ from flint import arb, arb_mat, arf, ctx
 
 from exactgame import progress
 from exactgame.simplex.basis import Basis
-from exactgame.simplex.guide import Table, Tolerances, guide
+from exactgame.simplex.guide import Tolerances, guide
 from exactgame.simplex.pivoting import final_basis
 from exactgame.simplex.tableau import Tableau
+from exactgame.simplex.tables import Table
 
 DOUBLES = Tolerances()
 RESCALINGS = (True, False, True, False)

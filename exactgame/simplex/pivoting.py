@@ -1,5 +1,6 @@
 """The exact simplex method: which pivots are made, and when it ends."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -20,16 +21,22 @@ class Pivot(NamedTuple):
 
 def most_negative(tableau: Tableau, columns: list[int]) -> int:
     """Dantzig's rule. A tie goes to the first variable."""
-    costs, across, names = tableau.cells[-1], tableau.across, tableau.nonbasic
-    return min([(costs[j] * across[j], names[j], j) for j in columns])[2]
+    costs, units, names = tableau.line(-1), tableau.units, tableau.nonbasic
+    return min([(costs[j] * units[names[j]], names[j], j) for j in columns])[2]
 
 
 def steepest(tableau: Tableau, columns: list[int]) -> int:
-    """The most gain for the size of its column: about a third fewer pivots than Dantzig's rule."""
-    if len(columns) == 1:
-        return columns[0]
-    lines = list(zip(*tableau.cells))  # noqa: B905
-    return min([(lines[j][-1] / sum(map(abs, lines[j])), j) for j in columns])[1]
+    """The most gain for the size of its column: about a third fewer pivots than Dantzig's rule.
+
+    Cells must be within the range of doubles.
+    """
+    best, steepest_slope = columns[0], 0.0
+    if len(columns) > 1:
+        cells, step = tableau.cells, len(tableau.nonbasic) + 1
+        for j in columns:
+            if (slope := cells[j - step] / math.hypot(*cells[j::step])) < steepest_slope:
+                best, steepest_slope = j, slope
+    return best
 
 
 def top_row(tableau: Tableau, rows: list[int]) -> int:
@@ -55,7 +62,7 @@ def pivots(
             return
         row = min(rows, key=tableau.basic.__getitem__) if cycled else leaving(tableau, rows)
         after = tableau.pivot(row, column)
-        if tableau.cells[row][-1] == 0:
+        if after.cells[-1] * tableau.denominator == tableau.cells[-1] * after.denominator:
             stalled_at.add(frozenset(tableau.basic))
             cycled = cycled or frozenset(after.basic) in stalled_at
         elif stalled_at:
@@ -77,13 +84,17 @@ def dual_pivots(tableau: Tableau) -> Iterator[Pivot]:
 
 def optimise(tableau: Tableau) -> tuple[Status, Tableau]:
     """From any basis to the final tableau."""
-    if any(row[-1] < 0 for row in tableau.cells[:-1]):
+    if _is_infeasible(tableau):
         tableau = _first_phase(tableau)
-        if any(row[-1] < 0 for row in tableau.cells[:-1]):
+        if _is_infeasible(tableau):
             return "infeasible", tableau
     for pivot in pivots(tableau):
         tableau = pivot.after
     return "unbounded" if tableau.improving_columns() else "optimal", tableau
+
+
+def _is_infeasible(tableau: Tableau) -> bool:
+    return any(value < 0 for value in tableau.column(-1)[:-1])
 
 
 def _first_phase(tableau: Tableau) -> Tableau:
@@ -91,7 +102,7 @@ def _first_phase(tableau: Tableau) -> Tableau:
     stand_in = tableau
     if tableau.improving_columns():
         unit_costs = [tableau.denominator] * len(tableau.nonbasic)
-        stand_in = tableau._replace(cells=[*tableau.cells[:-1], [*unit_costs, 0]])
+        stand_in = tableau._replace(cells=[*tableau.cells[: ~len(unit_costs)], *unit_costs, 0])
     for mirrored in pivots(stand_in.dual()):
         tableau = tableau.pivot(mirrored.column, mirrored.row)
     return tableau
@@ -101,7 +112,7 @@ def final_basis(origin: Tableau, start: Basis) -> Basis:
     """Pivot to as much of `start` as is nonsingular, and optimise from there."""
     tableau, rows = origin, list(start.rows)
     for column in start.columns:
-        if (row := next((i for i in rows if tableau.cells[i][column]), None)) is not None:
+        if (row := next((i for i in rows if tableau.line(i)[column]), None)) is not None:
             tableau = tableau.pivot(row, column)
             rows.remove(row)
     status, end = optimise(tableau)

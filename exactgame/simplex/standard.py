@@ -13,7 +13,7 @@ from exactgame.errors import InputError
 from exactgame.model import MAX_PAYOFFS, LinearProgram, LinearSolution
 from exactgame.scalars import ratio, to_fmpq
 from exactgame.simplex.evidence import Evidence, Vector
-from exactgame.simplex.guide import Table
+from exactgame.simplex.tables import Table
 
 
 class _Row(NamedTuple):

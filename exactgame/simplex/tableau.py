@@ -17,17 +17,17 @@ class Tableau(NamedTuple):
     Variables are numbered: the x first, then one slack for each constraint. Row i reads
     `basic[i] + Σ entry(i, j) × nonbasic[j] = entry(i, -1)`, and the last row is the same for P.
 
-    Entries are held as whole `cells` over one `denominator`, so a pivot divides exactly and never
-    reduces a fraction (Bareiss). For that each row is first multiplied up to whole numbers, which
-    rescales its variable; `down` and `across` keep those factors for the rows and columns.
+    Entries are held as whole `cells`, row after row, over one `denominator`, so a pivot divides
+    exactly and never reduces a fraction (Bareiss). For that each row is first multiplied up to
+    whole numbers, which rescales its variable. `units` keeps those factors: one for each variable,
+    then the objective row's and the value column's.
     """
 
-    cells: Sequence[Sequence[int]]
+    cells: list[int]
     denominator: int
     basic: tuple[int, ...]
     nonbasic: tuple[int, ...]
-    down: tuple[int, ...]
-    across: tuple[int, ...]
+    units: tuple[int, ...]
 
     @classmethod
     def of(
@@ -36,24 +36,35 @@ class Tableau(NamedTuple):
         """The tableau at the origin, from rationals of any kind."""
         rows = [[*row, limit] for row, limit in zip(a, b, strict=True)]
         rows.append([*(-cost for cost in c), constant])
-        down = tuple(math.lcm(*(int(v.denominator) for v in row)) for row in rows)
+        factors = [math.lcm(*(int(v.denominator) for v in row)) for row in rows]
         cells = [
-            [int(v.numerator) * (factor // int(v.denominator)) for v in row]
-            for row, factor in zip(rows, down, strict=True)
+            int(v.numerator) * (factor // int(v.denominator))
+            for row, factor in zip(rows, factors, strict=True)
+            for v in row
         ]
-        return cls.of_integers(cells)._replace(down=down)
+        return cls.of_integers(cells, len(c))._replace(units=(*[1] * len(c), *factors, 1))
 
     @classmethod
-    def of_integers(cls, cells: Sequence[Sequence[int]]) -> Tableau:
-        """The tableau at the origin whose entries are `cells`: rows [A, b], then [−c, constant]."""
-        height, width = len(cells) - 1, len(cells[0]) - 1
-        basic, nonbasic = tuple(range(width, width + height)), tuple(range(width))
-        return cls(cells, 1, basic, nonbasic, (1,) * (height + 1), (1,) * (width + 1))
+    def of_integers(cls, cells: list[int], width: int) -> Tableau:
+        """The tableau at the origin with `width` variables: rows [A, b], then [−c, constant]."""
+        names = tuple(range(width + len(cells) // (width + 1) - 1))
+        return cls(cells, 1, names[width:], names[:width], (1,) * (len(names) + 2))
+
+    def line(self, row: int) -> list[int]:
+        """The cells of a row. Row -1 is the objective's."""
+        step = len(self.nonbasic) + 1
+        return self.cells[row * step : (row + 1) * step or None]
+
+    def column(self, column: int) -> list[int]:
+        """The cells of a column. Column -1 holds the values."""
+        step = len(self.nonbasic) + 1
+        return self.cells[column % step :: step]
 
     def entry(self, row: int, column: int) -> Rational:
-        """Row -1 is the objective's, and column -1 holds the values."""
-        top = self.cells[row][column] * self.across[column]
-        return ratio(top, self.denominator * self.down[row])
+        step = len(self.nonbasic) + 1
+        down = self.units[-2 if row in (-1, len(self.basic)) else self.basic[row]]
+        across = self.units[-1 if column in (-1, step - 1) else self.nonbasic[column]]
+        return ratio(self.cells[row * step + column % step] * across, self.denominator * down)
 
     @property
     def objective(self) -> Rational:
@@ -83,60 +94,52 @@ class Tableau(NamedTuple):
 
     def ratios(self, column: int) -> dict[int, Rational]:
         """θ for each row with a positive entry in `column`."""
-        rows = (i for i in range(len(self.basic)) if self.cells[i][column] > 0)
+        rows = (i for i, cell in enumerate(self.column(column)[:-1]) if cell > 0)
         return {i: self.entry(i, -1) / self.entry(i, column) for i in rows}
 
     def improving_columns(self) -> list[int]:
         """Columns that may enter; empty at an optimum."""
-        return [j for j, cost in enumerate(self.cells[-1][:-1]) if cost < 0]
+        return [j for j, cost in enumerate(self.cells[~len(self.nonbasic) : -1]) if cost < 0]
 
     def leaving_rows(self, column: int) -> list[int]:
         """Rows tied in the ratio test; empty if the column is unbounded."""
+        cells, width = self.cells, len(self.nonbasic)
+        values = cells[width :: width + 1]
         tied: list[int] = []
         top, bottom = 1, 0
-        for i, row in enumerate(self.cells[:-1]):
-            if row[column] > 0:
-                excess = row[-1] * bottom - top * row[column]
+        for i, cell in enumerate(cells[column : ~width : width + 1]):
+            if cell > 0:
+                excess = values[i] * bottom - top * cell
                 if excess < 0:
-                    tied, top, bottom = [i], row[-1], row[column]
+                    tied, top, bottom = [i], values[i], cell
                 elif excess == 0:
                     tied.append(i)
         return tied
 
     def pivot(self, row: int, column: int) -> Tableau:
         """Exchange `basic[row]` with `nonbasic[column]`; the entry there must not be 0."""
-        lead, old = self.cells[row], self.denominator
-        new = lead[column]
+        cells, old, (*basic,), (*nonbasic,), units = self
+        step = len(nonbasic) + 1
+        left, top = cells[column::step], cells[row * step : (row + 1) * step]
+        new = top[column]
+        # With these two changes, the one formula also gives the pivot's own row and column.
+        left[row] -= old
+        top[column] += old
         if new < 0:  # Negating every cell keeps the denominator positive.
-            lead, new = [-cell for cell in lead], -new
-        sign = 1 if lead is self.cells[row] else -1
-        cells = []
-        for i, line in enumerate(self.cells):
-            if i == row:
-                after = list(lead)
-                after[column] = sign * old
-            else:
-                factor = line[column]
-                after = [(cell * new - factor * top) // old for cell, top in zip(line, lead)]  # noqa: B905
-                after[column] = -sign * factor
-            cells.append(after)
-        basic, nonbasic = _exchanged(self.basic, row, self.nonbasic, column)
-        down, across = _exchanged(self.down, row, self.across, column)
-        return Tableau(cells, new, basic, nonbasic, down, across)
+            old = -old
+        each = iter(cells)
+        after = [(next(each) * new - a * b) // old for a in left for b in top]
+        basic[row], nonbasic[column] = nonbasic[column], basic[row]
+        return Tableau(after, abs(new), tuple(basic), tuple(nonbasic), units)
 
     def dual(self) -> Tableau:
         """The dual programme's tableau: the negated transpose, with the same variable numbers."""
-        *body, values = zip(*self.cells, strict=True)
-        cells = [[*(-cell for cell in column[:-1]), column[-1]] for column in body]
-        cells.append([*values[:-1], -values[-1]])
-        unit = math.lcm(*self.down, *self.across)
-        down, across = (tuple(unit // f for f in side) for side in (self.across, self.down))
-        return Tableau(cells, self.denominator, self.nonbasic, self.basic, down, across)
-
-
-def _exchanged(
-    left: tuple[int, ...], i: int, right: tuple[int, ...], j: int
-) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    first, second = list(left), list(right)
-    first[i], second[j] = right[j], left[i]
-    return tuple(first), tuple(second)
+        cells: list[int] = []
+        for *body, cost in map(self.column, range(len(self.nonbasic))):
+            cells += [*(-cell for cell in body), cost]
+        *values, objective = self.column(-1)
+        *of_variables, down, across = self.units
+        common = math.lcm(*self.units)
+        units = tuple([common // unit for unit in (*of_variables, across, down)])
+        cells += [*values, -objective]
+        return Tableau(cells, self.denominator, self.nonbasic, self.basic, units)

@@ -1,11 +1,14 @@
 """BLAS threads cost our many small products far more than they save."""
 
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from threading import Lock
 from typing import Any
 
 import numpy  # noqa: F401 - its BLAS must be loaded before it can be found
 from threadpoolctl import ThreadpoolController
+
+MOST_CELLS_UNTHREADED = 2000  # BLAS starts no threads for so small a table, so we need no limit.
 
 
 @cache
@@ -33,4 +36,8 @@ class _OneThread:
                 self._limit.restore_original_limits()
 
 
-one_blas_thread = _OneThread()
+_one_thread = _OneThread()
+
+
+def blas_threads_for(cells: int) -> AbstractContextManager[None]:
+    return _one_thread if cells > MOST_CELLS_UNTHREADED else nullcontext()

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from sympy import Rational
@@ -100,7 +101,7 @@ def _most_room(bounds: list[Bound], places: list[Powers]) -> Tableau:
         sizes = dict(terms)
         rows.append([*(-sizes.get(e, 0) for e in places), sum(sizes.values()), int(strict), 0])
     zeros = [0] * (len(places) + 1)
-    return Tableau.of_integers([*rows, [*zeros, 1, 1], [*zeros, -1, 0]])
+    return Tableau.of_integers([*chain(*rows), *zeros, 1, 1, *zeros, -1, 0], len(zeros) + 1)
 
 
 def _whole(fractions: Iterable[Rational]) -> list[int]:

@@ -8,7 +8,7 @@ from sympy import Rational
 
 import exactgame as eg
 from benchmarks import families, peers
-from exactgame.games import min_sum, play_safe
+from exactgame.games import guided as guided_route, play_safe, solving
 from exactgame.simplex import evidence, guesses, guide
 from exactgame.simplex.basis import Basis
 from tests.solver.oracles import proves
@@ -17,7 +17,7 @@ from tests.support import matrices, shared_cases
 
 def guided(matrix):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(min_sum, "MOST_EXACT_WORK", 0)
+        patch.setattr(solving, "MOST_EXACT_WORK", 0)
         return eg.solve(matrix)
 
 
@@ -79,7 +79,8 @@ def test_wrong_lifting_is_repaired(monkeypatch):
 
 
 def test_an_answer_that_the_checker_rejects_is_never_returned(monkeypatch):
-    monkeypatch.setattr(min_sum, "solution_fault", lambda solution: "no")
+    for route in (solving, guided_route):
+        monkeypatch.setattr(route, "solution_fault", lambda solution: "no")
     for solve in (eg.solve, guided):
         with pytest.raises(eg.CertificationError):
             solve([[1, -1], [-1, 1]])

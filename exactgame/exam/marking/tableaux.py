@@ -95,7 +95,7 @@ def _starts(key: Key, first: WrittenTableau) -> Iterator[_Working]:
             for matrix, slip in _readings(plain.view, value + added):
                 programme = replace(formulate(matrix, replace(request, add=added)), style=style)
                 names = programme.names if first.headings else ()
-                identity = str(programme.start.cells), programme.start.down, names
+                identity = str(programme.start.cells), programme.start.units, names
                 if identity not in seen:
                     seen.add(identity)
                     yield _Working(programme, programme.start, slip=slip)
@@ -176,7 +176,7 @@ def _pivoted(working: _Working, illegal_too: bool) -> Iterator[_Working]:
     legal = legal_pivots(programme, tableau)
     everywhere = product(range(len(tableau.basic)), range(len(tableau.nonbasic)))
     for row, column in everywhere if illegal_too else legal:
-        if tableau.cells[row][column]:
+        if tableau.line(row)[column]:
             slip = None if (row, column) in legal else _illegal(programme, tableau, row, column)
             yield _Working(programme, tableau.pivot(row, column), working.pivots + 1, slip)
 

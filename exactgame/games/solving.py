@@ -1,0 +1,34 @@
+"""Solving a game by the quickest route: a saddle point, exact pivots, or the float guide."""
+
+from exactgame.check import solution_fault
+from exactgame.errors import CertificationError
+from exactgame.games.min_sum import by_exact_pivots
+from exactgame.games.saddle import worst_cases
+from exactgame.model import Game, Solution
+from exactgame.scalars.convert import ratio, shares
+
+# Exact pivots beat the guide while rows × columns × the lesser, and the entries, stay below these.
+# Together they also keep every cell of the tableau within the range of doubles, for `steepest`.
+MOST_EXACT_WORK = 600
+LONGEST_EXACT_ENTRY = 2**120
+
+
+def solve(game: Game) -> Solution:
+    """One optimal strategy for each player, the same on every run, and proved."""
+    minima, maxima = worst_cases(game.payoffs)
+    height, width = game.payoffs.shape
+    if (maximin := max(minima)) == min(maxima):
+        i, j = minima.index(maximin), maxima.index(maximin)
+        value = ratio(maximin, game.payoffs.scale)
+        found = Solution(game, value, shares({i: 1}, height), shares({j: 1}, width), ((i,), (j,)))
+    else:
+        spread = max(maxima) - (least := min(minima))
+        is_tiny = height * width * min(height, width) <= MOST_EXACT_WORK
+        if not (is_tiny and type(spread) is int and spread < LONGEST_EXACT_ENTRY):
+            from exactgame.games.guided import by_guide  # Only this route needs numpy.
+
+            return by_guide(game, least, spread)
+        found = by_exact_pivots(game, 1 - least)
+    if fault := solution_fault(found):
+        raise CertificationError(fault)
+    return found
