@@ -79,41 +79,39 @@ class Matrix:
 
     @classmethod
     def _of_mixed(cls, table: Sequence[Sequence[Any]], floats: Floats) -> Matrix:
-        kinds = set(map(type, chain.from_iterable(table)))
+        cells, width = list(chain.from_iterable(table)), len(table[0])
+        kinds = set(map(type, cells))
         if kinds == {int}:
-            return cls(tuple(map(tuple, table)))
+            return cls(_in_rows(cells, width))
         if kinds <= {int, Fraction}:
-            return cls._of_ratios([[cell.as_integer_ratio() for cell in row] for row in table])
+            return cls._of_ratios([cell.as_integer_ratio() for cell in cells], width)
         if kinds <= {int, float}:
             with suppress(InputError):  # The loop below says where.
-                known = {
-                    cell: float_ratio(cell, floats)
-                    for cell in {c for row in table for c in row if type(c) is float}
-                }
-                rows = [[(c, 1) if type(c) is int else known[c] for c in row] for row in table]
-                return cls._of_ratios(rows)
-        values: list[list[Expr]] = [[] for _ in table]
-        for i, row in enumerate(table):
-            for j, cell in enumerate(row):
-                try:
-                    values[i].append(exact(cell, floats))
-                except InputError:
-                    with located(f"row {i + 1}, column {j + 1}", (i, j)):
-                        raise
-        if all(isinstance(value, Rational) for row in values for value in row):
-            return cls._of_ratios([[(value.p, value.q) for value in row] for row in values])
-        return cls(tuple(map(tuple, values)))
+                known = {c: float_ratio(c, floats) for c in {c for c in cells if type(c) is float}}
+                return cls._of_ratios([(c, 1) if type(c) is int else known[c] for c in cells], width)
+        values: list[Expr] = []
+        try:
+            for cell in cells:
+                values.append(exact(cell, floats))
+        except InputError:
+            i, j = divmod(len(values), width)
+            with located(f"row {i + 1}, column {j + 1}", (i, j)):
+                raise
+        if all(isinstance(value, Rational) for value in values):
+            return cls._of_ratios([(value.p, value.q) for value in values], width)
+        return cls(_in_rows(values, width))
 
     @classmethod
-    def _of_ratios(cls, rows: list[list[tuple[int, int]]]) -> Matrix:
-        denominators = {q for row in rows for _, q in row}
+    def _of_ratios(cls, ratios: list[tuple[int, int]], width: int) -> Matrix:
+        denominators = {q for _, q in ratios}
         most_bits = 2 * max(denominators).bit_length() + 256
         scale = 1
         for q in denominators:
             if (scale := math.lcm(scale, q)).bit_length() > most_bits:
-                return cls(tuple([tuple([fmpq(p, q) for p, q in row]) for row in rows]))
+                zero = fmpq()
+                return cls(_in_rows([fmpq(p, q) if p else zero for p, q in ratios], width))
         factors = {q: scale // q for q in denominators}
-        return cls(tuple([tuple([p * factors[q] for p, q in row]) for row in rows]), scale)
+        return cls(_in_rows([p * factors[q] for p, q in ratios], width), scale)
 
     @cached_property
     def rows(self) -> Sequence[Sequence[Any]]:
@@ -175,6 +173,10 @@ class Matrix:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Matrix, (self.cells, self.scale)
+
+
+def _in_rows(cells: list[Any], width: int) -> tuple[tuple[Any, ...], ...]:
+    return tuple([tuple(cells[start : start + width]) for start in range(0, len(cells), width)])
 
 
 def _rows_of(table: Any) -> Any:

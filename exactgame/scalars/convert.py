@@ -84,12 +84,12 @@ def float_ratio(value: Any, floats: Floats) -> tuple[int, int]:
         raise InputError(f'floats is "{floats}", but must be "simplest" or "binary".')
     if not math.isfinite(value):
         raise InputError(f"{value} is not a finite number. Replace it with one.")
-    top, bottom = map(int, value.as_integer_ratio())
     if floats == "binary":
-        return top, bottom
+        return _binary_ratio(value)
     shortest = Decimal(str(value)).as_integer_ratio()
-    if shortest[1] > SIMPLE_DENOMINATOR:
+    if shortest[1] > SIMPLE_DENOMINATOR and _may_be_simple(value):
         # A simple fraction this close to the float is among its continued fraction's convergents.
+        top, bottom = _binary_ratio(value)
         p, q, last_p, last_q = 1, 0, 0, 1
         while bottom and q <= SIMPLE_DENOMINATOR:
             if q and type(value)(p / q) == value:
@@ -99,3 +99,19 @@ def float_ratio(value: Any, floats: Floats) -> tuple[int, int]:
         if q <= SIMPLE_DENOMINATOR:
             return p, q
     return shortest
+
+
+def _binary_ratio(value: Any) -> tuple[int, int]:
+    top, bottom = value.as_integer_ratio()
+    return int(top), int(bottom)
+
+
+def _may_be_simple(value: Any) -> bool:
+    """Euclid's remainders, which doubles hold exactly, are |q × value − p| for each convergent.
+    Those before a simple fraction's all exceed half of 1 / SIMPLE_DENOMINATOR."""
+    if type(value) is not float:
+        return True
+    last, remainder = 1.0, abs(value) % 1
+    while remainder > 0.5 / SIMPLE_DENOMINATOR:
+        last, remainder = remainder, last % remainder
+    return remainder <= SIMPLE_DENOMINATOR * math.ulp(value)
