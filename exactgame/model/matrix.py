@@ -88,7 +88,9 @@ class Matrix:
         if kinds <= {int, float}:
             with suppress(InputError):  # The loop below says where.
                 known = {c: float_ratio(c, floats) for c in {c for c in cells if type(c) is float}}
-                return cls._of_ratios([(c, 1) if type(c) is int else known[c] for c in cells], width)
+                return cls._of_ratios(
+                    [(c, 1) if type(c) is int else known[c] for c in cells], width
+                )
         values: list[Expr] = []
         try:
             for cell in cells:

@@ -7,8 +7,8 @@ from flint import fmpq, fmpq_mat
 
 from exactgame.simplex.tables import Table
 
-MOST_ENTRIES_A_ROW = 8
-MOST_WORK_A_ROW = 40  # Past this the matrix has filled in, and a dense method is quicker.
+MOST_ENTRIES_A_ROW = 6
+MOST_WORK_A_ROW = 12  # Past this the matrix has filled in, and a dense method is quicker.
 
 
 class _Step(NamedTuple):
@@ -24,13 +24,13 @@ class _Step(NamedTuple):
 def eliminate(matrix: Table, right: Table, left: Table) -> list[tuple[list[Any], Any]] | None:
     """x and y with matrix·x = right and y·matrix = left, each as numerators and a denominator.
 
-    None unless the matrix is sparse. Raises ZeroDivisionError if it is singular.
+    None unless nearly all entries are the same. Raises ZeroDivisionError if it is singular.
     """
-    if (steps := _factorised(matrix)) is None:
-        return None
     size = len(matrix)
-    down, across = right.tolist(), left.tolist()
-    x, y = [0] * size, [0] * size
+    if (rows := _sparse_rows(matrix)) is None or (steps := _factorised(rows)) is None:
+        return None
+    down, across = [*right.tolist(), 0], [*left.tolist(), 0]
+    x, y = [0] * len(rows), [0] * len(rows)
     for i, j, pivot, rest, multiples in steps:
         for other, multiple in multiples.items():
             down[other] -= multiple * down[i]
@@ -43,21 +43,33 @@ def eliminate(matrix: Table, right: Table, left: Table) -> list[tuple[list[Any],
         x[j] = down[i] / pivot
         for other, multiple in multiples.items():
             y[i] -= multiple * y[other]
-    wholes = (fmpq_mat(size, 1, vector).numer_denom() for vector in (x, y))
+    wholes = (fmpq_mat(size, 1, vector[:size]).numer_denom() for vector in (x, y))
     return [(numerators.entries(), denominator) for numerators, denominator in wholes]
 
 
-def _factorised(matrix: Table) -> list[_Step] | None:
-    """Each pivot is in the shortest row left, and in the emptiest of its columns."""
-    size, flat = len(matrix), matrix.ravel()
-    if len(places := (flat != 0).nonzero()[0]) > size * min(MOST_ENTRIES_A_ROW, size // 8):
+def _sparse_rows(matrix: Table) -> list[dict[int, Any]] | None:
+    """A constant in all the other entries is carried by one more unknown: the sum of the rest."""
+    size = len(matrix)
+    usual = sorted(matrix[size // 2].tolist())[size // 2]
+    places = (matrix != usual).ravel().nonzero()[0]
+    if len(places) > size * min(MOST_ENTRIES_A_ROW, size // 8):
         return None
-    rows: list[dict[int, Any]] = [{} for _ in range(size)]
-    columns: list[set[int]] = [set() for _ in range(size)]
-    for place, entry in zip(places.tolist(), flat[places].tolist(), strict=True):
-        i, j = divmod(place, size)
-        rows[i][j] = entry
-        columns[j].add(i)
+    rows: list[dict[int, Any]] = [{size: usual} if usual else {} for _ in range(size)]
+    down, across = divmod(places, size)
+    for i, j, entry in zip(
+        down.tolist(), across.tolist(), matrix[down, across].tolist(), strict=True
+    ):
+        rows[i][j] = entry - usual
+    return [*rows, {**dict.fromkeys(range(size), 1), size: -1}] if usual else rows
+
+
+def _factorised(rows: list[dict[int, Any]]) -> list[_Step] | None:
+    """Each pivot is in the shortest row left, and in the emptiest of its columns."""
+    size = len(rows)
+    columns: list[set[int]] = [set() for _ in rows]
+    for i, row in enumerate(rows):
+        for j in row:
+            columns[j].add(i)
     waiting = [(len(row), i) for i, row in enumerate(rows)]
     heapify(waiting)
     steps: dict[int, _Step] = {}

@@ -10,7 +10,7 @@ import numpy as np
 
 from exactgame import progress
 from exactgame.simplex.basis import Basis
-from exactgame.simplex.tables import DelayedTable, PromptTable, Table
+from exactgame.simplex.tables import DelayedTable, PromptTable, Table, uneven
 
 MOST_PIVOTS_A_LINE = 20  # For each row and column. Past this, rounding has made the guide cycle.
 
@@ -58,8 +58,7 @@ def _nudged(values: Table, size: Any, zero: Any) -> Table:
     """A positive copy. The last is the objective's, which the ratio test must never choose."""
     nudged: Table = np.maximum(values, zero / 10)
     if size:
-        uneven = 1.5 + np.sin(np.arange(len(values)) ** 2.0) / 2
-        nudged += (nudged + 1) * uneven.astype(values.dtype) * size
+        nudged += (nudged + 1) * uneven(len(values)).astype(values.dtype) * size
     nudged[-1] = np.inf
     return nudged
 

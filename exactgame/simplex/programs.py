@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sympy import Rational
@@ -25,6 +26,8 @@ def solve_objectives(
     program: LinearProgram, objectives: Iterable[Sequence[Rational]]
 ) -> Iterator[LinearSolution]:
     """The program under each objective in turn, each solve starting where the last ended."""
+    import numpy as np
+
     from exactgame.simplex.evidence import search
     from exactgame.simplex.standard import StandardForm
 
@@ -36,5 +39,5 @@ def solve_objectives(
 
     for objective in objectives:
         form.aim(replace(program, objective=tuple(objective)))
-        solution, basis = search(form.cells, form.floats.copy, proved, basis)
+        solution, basis = search(form.cells, partial(np.copy, form.scaling.floats), proved, basis)
         yield solution

@@ -13,6 +13,7 @@ from exactgame.errors import InputError
 from exactgame.model import MAX_PAYOFFS, LinearProgram, LinearSolution
 from exactgame.scalars import ratio, to_fmpq
 from exactgame.simplex.evidence import Evidence, Vector
+from exactgame.simplex.scaling import Scaling
 from exactgame.simplex.tables import Table
 
 
@@ -70,7 +71,7 @@ class StandardForm:
                 yield _Row(k, sign * factor, signed, sign * factor * room)
 
     def _lay_out(self) -> None:
-        """Fill the exact table, and the float one with rows and columns scaled to be near 1."""
+        """Fill the exact table, and the float one."""
         height, width = len(self.rows), len(self.columns)
         i = np.repeat(np.arange(height), [len(row.terms) for row in self.rows])
         j = np.array([column for row in self.rows for column in row.terms], dtype=int)
@@ -79,15 +80,7 @@ class StandardForm:
         limits = [int((row.limit * self._limit_factor).p) for row in self.rows]
         self.cells = np.zeros((height + 1, width + 1), dtype=object)
         self.cells[i, j], self.cells[:-1, -1] = _objects(entries), _objects(limits)
-
-        signs, sizes = _signs_and_sizes(entries)
-        down, self._across = np.zeros(height), np.zeros(width)
-        for _ in range(4):
-            down = _means(i, sizes - self._across[j], height)
-            self._across = _means(j, sizes - down[i], width)
-        self.floats = np.zeros(self.cells.shape)
-        self.floats[i, j] = signs * np.exp2((sizes - down[i] - self._across[j]).clip(-300, 300))
-        self.floats[:-1, -1] = _near_one(limits, down)
+        self.scaling = Scaling(i, j, entries, limits, width)
 
     def aim(self, program: LinearProgram) -> None:
         """Take the objective of `program`, which is ours in all else."""
@@ -97,7 +90,7 @@ class StandardForm:
         whole = [c.numerator * (self._cost_factor // c.denominator) for c in program.objective]
         costs = [direction * whole[j] for j, direction in self.columns]
         self.cells[-1, :-1] = _objects(costs)
-        self.floats[-1, :-1] = _near_one(costs, self._across)
+        self.scaling.aim(costs)
 
     def solution(self, evidence: Evidence) -> LinearSolution:
         program, status = self.program, evidence.basis.status
@@ -133,22 +126,3 @@ def _public(numbers: Sequence[fmpq]) -> tuple[Rational, ...]:
 
 def _objects(numbers: Sequence[int]) -> Table:
     return np.array(numbers, dtype=object)
-
-
-def _signs_and_sizes(numbers: Sequence[int]) -> tuple[Table, Table]:
-    """Logarithms, since the numbers may be beyond the range of doubles."""
-    sizes = np.array([math.log2(abs(number) or 1) for number in numbers])
-    return np.sign(_objects(numbers)).astype(float), sizes
-
-
-def _means(groups: Table, sizes: Table, count: int) -> Table:
-    means: Table = np.bincount(groups, sizes, count) / np.bincount(groups, None, count).clip(1)
-    return means
-
-
-def _near_one(numbers: Sequence[int], shifts: Table) -> Table:
-    signs, sizes = _signs_and_sizes(numbers)
-    sizes -= shifts
-    typical = sizes[signs != 0].mean() if signs.any() else 0
-    scaled: Table = signs * np.exp2((sizes - typical).clip(-300, 300))
-    return scaled

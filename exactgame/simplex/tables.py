@@ -15,6 +15,18 @@ FEWEST_CELLS_SIFTED = 5_000  # In a smaller table, it costs more to find the col
 FEWEST_CELLS_HALVED = 120_000
 
 
+def uneven(count: int) -> Table:
+    """Numbers between 1 and 2 with no pattern, the same on every run."""
+    numbers: Table = 1.5 + np.sin(np.arange(count) ** 2.0) / 2
+    return numbers
+
+
+def _slopes(columns: Table, zeros: Table) -> Table:
+    edges = columns[:, :-1]
+    slopes: Table = (columns[:, -1] - zeros) / np.sqrt(np.vecdot(edges, edges))
+    return slopes
+
+
 class PromptTable:
     """Each pivot is made at once, on just the columns that it changes. Best while the table is
     small or sparse.
@@ -23,16 +35,14 @@ class PromptTable:
     """
 
     def __init__(self, table: Table, zero: Any) -> None:
-        self._columns, self._zero = table.T, np.array(zero)
+        self._columns, self._zero = table.T, zero
         self._sifts = table.size > FEWEST_CELLS_SIFTED
         # Cells that a pivot can change in the time of a delayed one. What it spares is `_credit`.
         self._allowance, self._credit = 14_000 + table.size // 10, 0
-        self._slopes = self._slopes_of(self._columns)
+        # Tied columns, taken in order, would link a banded table into one dense chain.
+        self._zeros = zero * uneven(table.shape[1]) if self._sifts else np.array(zero)
+        self._slopes = _slopes(self._columns, self._zeros)
         self.slopes, self.gains = self._slopes[:-1], table[-1]
-
-    def _slopes_of(self, columns: Table) -> Table:
-        slopes: Table = (columns[:, -1] - self._zero) / np.sqrt(np.vecdot(columns, columns))
-        return slopes
 
     def column(self, j: int) -> Table:
         column: Table = self._columns[j].copy()
@@ -50,12 +60,12 @@ class PromptTable:
         right[j] = 1 + 1 / pivot
         if len(changed) * 2 > len(right):
             columns -= right[:, None].dot(left[None])
-            self._slopes[:] = self._slopes_of(columns)
+            self._slopes[:] = _slopes(columns, self._zeros)
         else:
             block = columns.take(changed, 0)
             block -= right[changed, None].dot(left[None])
             columns[changed] = block
-            self._slopes[changed] = self._slopes_of(block)
+            self._slopes[changed] = _slopes(block, self._zeros[changed])
         return self
 
     def settle(self) -> None:
@@ -87,7 +97,7 @@ class DelayedTable:
         # Overlaps only rank the columns, so a large table is read for them in half the bytes.
         self._coarse = columns.astype(np.float32) if self._halves else columns
         if self._pivots % 32 == 0:
-            self._lengths = np.einsum("ij,ij->i", columns, columns) + 1
+            self._lengths = np.einsum("ij,ij->i", columns[:, :-1], columns[:, :-1]) + 1
 
     def _rank(self) -> None:
         excess = self.gains - self._zero
@@ -99,16 +109,17 @@ class DelayedTable:
 
     def pivot(self, i: int, j: int, left: Table) -> "DelayedTable":
         lefts, rights, lengths, pivot = self._lefts, self._rights, self._lengths, left[i]
+        gain, left[-1] = left[-1], 0
         overlaps = self._coarse.dot(left.astype(np.float32) if self._halves else left)
         overlaps = overlaps - lefts.dot(left).dot(rights)
         length, count = left.dot(left) + 1, len(lefts)
         row = self._columns[:, i] - lefts[:, i].dot(rights)
         row[j] += 1
-        left[i] = pivot - 1
+        left[i], left[-1] = pivot - 1, gain
         self._room[0][count] = left
         right = np.divide(row, pivot, out=self._room[1][count])
         self._keep(count + 1)
-        self.gains -= right * left[-1]
+        self.gains -= right * gain
         lengths += right * (right * length - overlaps - overlaps)
         lengths[j] = length / pivot / pivot
         np.maximum(lengths, self._ones, out=lengths)
