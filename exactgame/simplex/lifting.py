@@ -6,7 +6,9 @@ is several times faster than p-adic lifting, and the checker still proves what i
 """
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,11 +24,10 @@ LONG_BITS = 1200  # Beyond this flint's integers are faster than Python's.
 
 
 class _Plan(NamedTuple):
-    """Each of `steps` finds a digit of `bits` bits. An entry is split into `limbs` such digits."""
+    """Each step finds a digit of `bits` bits. An entry is split into `limbs` such digits."""
 
     bits: int
     limbs: int
-    steps: int
 
 
 def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]] | None:
@@ -43,24 +44,34 @@ def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]
     if not sign:
         return None
     inverse = np.linalg.inv(floats)
-    denominator_bits = max(int(log_determinant / math.log(2)), 0) + 2
-    plan = _plan(floats, inverse, sides.astype(float), entry_bits, denominator_bits)
+    most_bits = max(int(log_determinant / math.log(2)), 0) + 2
+    plan = _plan(floats, inverse, sides.astype(float), entry_bits)
     if plan is None:
         return None
-    digits = _digits(matrix, sides, inverse, plan)
-    if not abs(digits).max() < 2.0 ** min(52, 4 * plan.bits - 1):  # The residual ran away.
+    # The determinant bounds the denominators, but a patterned matrix's are often far shorter.
+    short_bits = entry_bits + GUARD_BITS
+    bounds = (short_bits, most_bits) if most_bits > 20 * short_bits else (most_bits,)
+    coming, digits = _digits(matrix, sides, inverse, plan), list[Array]()
+    for bound in bounds:
+        # A fraction is fixed by twice its denominator's bits. `_assembled` takes digits in fours.
+        steps = 4 * math.ceil((2 * bound + GUARD_BITS) / (4 * plan.bits))
+        digits += islice(coming, steps - len(digits))
+        if found := _both_solutions(np.array(digits)[:, :, 0], plan.bits, bound):
+            return found
+    return None
+
+
+def _both_solutions(digits: Array, bits: int, most_bits: int) -> list[tuple[list[Any], Any]] | None:
+    if not abs(digits).max() < 2.0 ** min(52, 4 * bits - 1):  # The residual ran away.
         return None
-    found_bits = plan.steps * plan.bits
-    one = fmpz(1) if denominator_bits > LONG_BITS else 1
-    x = _fractions(_assembled(digits[:, 0], plan.bits), found_bits, denominator_bits, one)
+    found_bits, one = len(digits) * bits, fmpz(1) if most_bits > LONG_BITS else 1
+    x = _fractions(_assembled(digits[:, 0], bits), found_bits, most_bits, one)
     # Both denominators divide the determinant, so the first is most of the second.
-    y = _fractions(_assembled(digits[:, 1], plan.bits), found_bits, denominator_bits, x[1])
-    return [x, y]
+    y = x and _fractions(_assembled(digits[:, 1], bits), found_bits, most_bits, x[1])
+    return [x, y] if x and y else None
 
 
-def _plan(
-    floats: Array, inverse: Array, sides: Array, entry_bits: int, denominator_bits: int
-) -> _Plan | None:
+def _plan(floats: Array, inverse: Array, sides: Array, entry_bits: int) -> _Plan | None:
     """The longest digits that the inverse can guess, and whose products doubles hold exactly."""
     size = len(floats)
     condition = size * _longest_line(floats) * _longest_line(inverse)
@@ -75,9 +86,7 @@ def _plan(
     bits = int(min(max(unsplit, split), guessable)) // 2 * 2  # Even, for `_assembled`.
     if bits < FEWEST_DIGIT_BITS:
         return None
-    limbs = 1 if bits <= unsplit else math.ceil(entry_bits / bits)
-    # A fraction is fixed by twice its denominator's bits. `_assembled` takes digits in fours.
-    return _Plan(bits, limbs, 4 * math.ceil((2 * denominator_bits + GUARD_BITS) / (4 * bits)))
+    return _Plan(bits, 1 if bits <= unsplit else math.ceil(entry_bits / bits))
 
 
 def _longest_line(floats: Array) -> float:
@@ -91,9 +100,9 @@ def _limbs(numbers: Array, bits: int, count: int) -> Array:
     return np.array([*low, numbers >> (bits * (count - 1))], dtype=float)
 
 
-def _digits(matrix: Array, sides: Array, inverse: Array, plan: _Plan) -> Array:
+def _digits(matrix: Array, sides: Array, inverse: Array, plan: _Plan) -> Iterator[Array]:
     """Signed digits in base 2^bits, for the system and its transpose side by side."""
-    bits, limbs, steps = plan
+    bits, limbs = plan
     size, base = len(matrix), 2.0**bits
     parts = _limbs(matrix, bits, limbs)
     matrices = np.stack([parts.transpose(2, 0, 1), parts.transpose(1, 0, 2)]).reshape(2, size, -1)
@@ -103,12 +112,11 @@ def _digits(matrix: Array, sides: Array, inverse: Array, plan: _Plan) -> Array:
     shift = np.eye(limbs, k=-1)
     shift[-1, -1] = base
     places = base ** np.arange(limbs)[None]
-    digits = np.empty((steps, 2, 1, size))
-    for digit in digits:
-        np.rint((residual if limbs == 1 else places @ residual) @ inverses, out=digit)
+    while True:
+        digit = np.rint((residual if limbs == 1 else places @ residual) @ inverses)
+        yield digit
         residual = residual * base if limbs == 1 else shift @ residual
         residual -= (digit @ matrices).reshape(2, limbs, size)
-    return digits[:, :, 0]
 
 
 def _assembled(digits: Array, bits: int) -> list[Any]:
@@ -134,8 +142,13 @@ def _assembled(digits: Array, bits: int) -> list[Any]:
     return [int.from_bytes(data[k * span : (k + 1) * span], "little") - excess for k in range(size)]
 
 
-def _fractions(scaled: list[int], bits: int, most_bits: int, known: Any) -> tuple[list[Any], Any]:
-    """The fractions nearest to `scaled` / 2^bits, over a multiple of the denominator `known`."""
+def _fractions(
+    scaled: list[int], bits: int, most_bits: int, known: Any
+) -> tuple[list[Any], Any] | None:
+    """The fractions nearest to `scaled` / 2^bits, over a multiple of the denominator `known`.
+
+    None if they need a denominator of more than `most_bits`.
+    """
     denominator, unit = known, 1 << bits
     slack = type(known)(unit >> most_bits + 2)  # A wrong denominator misses by more than this.
     mask, twice = type(known)(unit - 1), 2 * slack
@@ -151,6 +164,8 @@ def _fractions(scaled: list[int], bits: int, most_bits: int, known: Any) -> tupl
             numerators = [numerator * factor for numerator in numerators]
             denominator *= factor
             product = denominator * number + slack
+            if product & mask > twice or denominator.bit_length() > most_bits:
+                return None
         numerators.append(product >> bits)
     return numerators, denominator
 
