@@ -88,6 +88,60 @@ def diagonal(n, rng):
     return [[rng.randint(1, 100) if i == j else 0 for j in range(n)] for i in range(n)]
 
 
+def banded(n, rng):
+    """Hide and seek along a line, where a search may also find a neighbour."""
+    return [[rng.randint(1, 100) if abs(i - j) < 2 else 0 for j in range(n)] for i in range(n)]
+
+
+def intervals(n, rng):
+    """The same with a reach of two and no chance, which is very degenerate."""
+    return [[int(abs(i - j) < 3) for j in range(n)] for i in range(n)]
+
+
+def network(n, rng):
+    """Hide and seek on a random graph, where a search also covers the neighbours."""
+    rows = [[int(i == j) for j in range(n)] for i in range(n)]
+    for _ in range(3 * n // 2):
+        i, j = rng.sample(range(n), 2)
+        rows[i][j] = rows[j][i] = 1
+    return rows
+
+
+def harmonic(n, rng):
+    """A diagonal of fractions with no short common denominator."""
+    return [[Fraction(1, i + 1) if i == j else 0 for j in range(n)] for i in range(n)]
+
+
+def cycle(n, rng):
+    """Rock, paper, scissors round a long ring; an odd one has a single optimum."""
+    return [[((j - i) % n == 1) - ((i - j) % n == 1) for j in range(n)] for i in range(n)]
+
+
+def triangular(n, rng):
+    """Every strategy is played, each half as often as the next."""
+    return [[(i == j) - (j > i) for j in range(n)] for i in range(n)]
+
+
+def geometric(n, rng):
+    """Long entries and a vast determinant, but a short answer."""
+    return [[Fraction(1, 2 ** abs(i - j)) for j in range(n)] for i in range(n)]
+
+
+def duel(n, rng):
+    """The silent duel, with n moments at which to fire."""
+    return [[(i - j) * n + ((j > i) - (i > j)) * i * j for j in range(n)] for i in range(n)]
+
+
+def scaled_rows(n, rng):
+    """Each row in its own unit, from 1 to 1e30."""
+    units = [10 ** rng.randint(0, 30) for _ in range(n)]
+    return [[cell * unit for cell in row] for row, unit in zip(dense(n, rng), units, strict=True)]
+
+
+def long_integers(n, rng):
+    return table(n, n, lambda: rng.randint(-(10**100), 10**100))
+
+
 def outliers(n, rng):
     """Forbidden pairs of moves, marked by a payoff of -1e30."""
     rows = dense(n, rng)

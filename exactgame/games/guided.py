@@ -1,6 +1,6 @@
 """Setting min Σr up so that the float guide finds its basis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -17,8 +17,9 @@ from exactgame.simplex.scaling import Scaling
 from exactgame.simplex.tables import Table
 
 OUTLYING = 10**5  # An outlier is this many times as far out as the usual payoffs are spread.
-BADLY_SCALED = 1000
-FEWEST_SPARSE_CELLS = 2500
+BADLY_SCALED = 1000  # Between the quartiles of the rows' typical payoffs, or of the columns'.
+FEWEST_CELLS_STUDIED = 400  # In a smaller game, looking for short cuts costs more than they save.
+LARGEST_DENSE_HUNCH = 150  # Beyond this many rows, a wrong hunch costs too much.
 
 
 class _Programme:
@@ -28,16 +29,14 @@ class _Programme:
     def __init__(self, game: Game, swapped: bool, added: Any) -> None:
         self.game, self.swapped, self.added = game, swapped, added
         payoffs = game.payoffs.array.T if swapped else game.payoffs.array
-        self.cells = np.ones((payoffs.shape[0] + 1, payoffs.shape[1] + 1), payoffs.dtype)
+        self.cells = _bordered((payoffs.shape[0] + 1, payoffs.shape[1] + 1), payoffs.dtype, "C")
         (np.subtract if swapped else np.add)(added, payoffs, out=self.cells[:-1, :-1])
-        self.cells[-1, -1] = 0
 
     def proved(self, evidence: Evidence) -> Solution | None:
         x, duals = evidence.x, evidence.y
-        if evidence.basis.status != "optimal" or not all(
-            any(side) and min(side) >= 0 for side in (x.numerators, duals.numerators)
-        ):
-            return None
+        for side in (x.numerators, duals.numerators):
+            if evidence.basis.status != "optimal" or not any(side) or min(side) < 0:
+                return None
         y = dict(zip(x.places, x.numerators, strict=True))
         r = dict(zip(duals.places, duals.numerators, strict=True))
         if self.swapped:  # The programmes change places, and the value changes sign.
@@ -48,34 +47,46 @@ class _Programme:
 
 
 def by_guide(game: Game, least: Any, spread: Any) -> Solution:
+    height, width = game.payoffs.shape
+    # The simplex method takes fewer pivots when the constraints are the fewer.
+    tall = height > width
+    added = 2 * spread + least if tall else spread - least
+    if height * width >= FEWEST_CELLS_STUDIED:
+        for programme, bases in _short_cuts(game, spread, added):
+            if found := first_proved(programme.cells, bases, programme.proved):
+                return found
+    programme = _Programme(game, tall, added)
+    return search(programme.cells, partial(_floats, programme.cells, spread), programme.proved)
+
+
+def _short_cuts(
+    game: Game, spread: Any, added: Any
+) -> Iterator[tuple[_Programme, Iterable[Basis]]]:
+    """Guesses that suit only some games, each with the programme that it is for."""
     payoffs = game.payoffs
-    height, width = payoffs.shape
-    nonzeros = payoffs.nonzeros if height * width >= FEWEST_SPARSE_CELLS else None
-    hunches = _every_strategy(payoffs) if nonzeros else []
+    entries: Any = payoffs.nonzeros
+    hunches = _every_strategy(payoffs) if entries or payoffs.shape[0] <= LARGEST_DENSE_HUNCH else []
+    if not entries and _is_badly_scaled(payoffs, spread):
+        places = payoffs.array.nonzero()
+        entries = *places, payoffs.array[places].tolist()
     # Adding a constant fills in zeros and swamps small rows, and a player who is ahead needs none.
     # Payoffs that cancel out suggest that neither is.
-    entries = nonzeros or (_is_badly_scaled(payoffs, spread) and _entries(payoffs.array))
     if entries and (lead := sum(entries[2])):
         for swapped in (lead < 0, lead > 0):
             bare = _Programme(game, swapped, 0)
-            bases = chain(hunches, _scaled_guess(bare, *entries))
-            if found := first_proved(bare.cells, bases, bare.proved):
-                return found
+            yield bare, chain(hunches, _scaled_guess(bare, *entries))
             hunches = []
-    # The simplex method takes fewer pivots when the constraints are the fewer.
-    tall = height > width
-    shifted = _Programme(game, tall, 2 * spread + least if tall else spread - least)
-    if hunches and (found := first_proved(shifted.cells, hunches, shifted.proved)):
-        return found
-    return search(shifted.cells, partial(_floats, shifted.cells, spread), shifted.proved)
+    if hunches:
+        yield _Programme(game, False, added), hunches
 
 
 def _every_strategy(payoffs: Matrix) -> list[Basis]:
     """Where each row has a best reply of its own, as in hide and seek, all may be played."""
     height, width = payoffs.shape
-    everything = tuple(range(height))
-    lines = (payoffs.array.argmax(axis=1), payoffs.array.argmin(axis=1)) if height == width else ()
-    return [Basis(everything, everything)] * any(len(set(b.tolist())) == width for b in lines)
+    for best in (np.argmax, np.argmin) if height == width else ():
+        if len(set(best(payoffs.array, axis=1).tolist())) == width:
+            return [Basis(tuple(range(height)), tuple(range(width)))]
+    return []
 
 
 def _is_badly_scaled(payoffs: Matrix, spread: Any) -> bool:
@@ -89,11 +100,6 @@ def _is_badly_scaled(payoffs: Matrix, spread: Any) -> bool:
         if medians[~(len(medians) // 4)] > medians[len(medians) // 4] * BADLY_SCALED > 0:
             return True
     return False
-
-
-def _entries(array: Table) -> tuple[Any, Any, list[Any]]:
-    rows, columns = array.nonzero()
-    return rows, columns, array[rows, columns].tolist()
 
 
 def _scaled_guess(bare: _Programme, rows: Any, columns: Any, cells: list[Any]) -> Iterator[Basis]:
@@ -113,9 +119,15 @@ def _floats(cells: Table, spread: Any) -> Table:
         payoffs, spread = _gap_closed(payoffs, spread)
     if type(spread) is int and spread < 1e300 and payoffs.dtype == object:
         payoffs, spread = payoffs.astype(float), float(spread)  # Quicker than long division.
-    table = np.ones(cells.shape, order="F")
+    table = _bordered(cells.shape, float, "F")
     np.divide(payoffs, spread, out=table[:-1, :-1], casting="unsafe")
-    table[-1, -1] = 0
+    return table
+
+
+def _bordered(shape: tuple[int, ...], kind: Any, order: Any) -> Table:
+    """Room for the payoffs, with every limit and cost 1."""
+    table = np.empty(shape, kind, order)
+    table[-1], table[:, -1], table[-1, -1] = 1, 1, 0
     return table
 
 

@@ -21,9 +21,9 @@ def uneven(count: int) -> Table:
     return numbers
 
 
-def _slopes(columns: Table, zeros: Table) -> Table:
+def _slopes(columns: Table, zeros: Table, out: Table | None = None) -> Table:
     edges = columns[:, :-1]
-    slopes: Table = (columns[:, -1] - zeros) / np.sqrt(np.vecdot(edges, edges))
+    slopes: Table = np.divide(columns[:, -1] - zeros, np.sqrt(np.vecdot(edges, edges)), out)
     return slopes
 
 
@@ -60,7 +60,7 @@ class PromptTable:
         right[j] = 1 + 1 / pivot
         if len(changed) * 2 > len(right):
             columns -= right[:, None].dot(left[None])
-            self._slopes[:] = _slopes(columns, self._zeros)
+            _slopes(columns, self._zeros, self._slopes)
         else:
             block = columns.take(changed, 0)
             block -= right[changed, None].dot(left[None])
