@@ -19,8 +19,8 @@ _LONG_BITS = 1200  # Beyond this, flint's products repay the cost of handing it 
 
 
 def totals(payoffs: Matrix, weights: list[int], of_rows: bool, best: bool = False) -> list[Any]:
-    """The weights are of the rows, or else of the columns. With `best`, a reply that is surely
-    not among the opponent's best may be given any total that is worse for him than theirs."""
+    """The weights are of the rows, or else of the columns. With `best`, only the totals of the
+    opponent's best replies need be exact; the others are merely worse for the opponent."""
     if payoffs.is_small:
         lines = zip(*payoffs.rows) if of_rows else payoffs.rows  # noqa: B905
         return [sum(map(mul, line, weights)) for line in lines]

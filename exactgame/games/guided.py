@@ -12,6 +12,7 @@ from exactgame.games.min_sum import read_off
 from exactgame.model import Game, Matrix, Solution
 from exactgame.simplex.basis import Basis
 from exactgame.simplex.evidence import Evidence, first_proved, search
+from exactgame.simplex.guesses import hide_and_seek
 from exactgame.simplex.guide import Tolerances, guide
 from exactgame.simplex.scaling import Scaling
 from exactgame.simplex.tables import Table
@@ -19,7 +20,6 @@ from exactgame.simplex.tables import Table
 OUTLYING = 10**5  # An outlier is this many times as far out as the usual payoffs are spread.
 BADLY_SCALED = 1000  # Between the quartiles of the rows' typical payoffs, or of the columns'.
 FEWEST_CELLS_STUDIED = 400  # In a smaller game, looking for short cuts costs more than they save.
-LARGEST_DENSE_HUNCH = 150  # Beyond this many rows, a wrong hunch costs too much.
 
 
 class _Programme:
@@ -65,7 +65,7 @@ def _short_cuts(
     """Guesses that suit only some games, each with the programme that it is for."""
     payoffs = game.payoffs
     entries: Any = payoffs.nonzeros
-    hunches = _every_strategy(payoffs) if entries or payoffs.shape[0] <= LARGEST_DENSE_HUNCH else []
+    hunches = hide_and_seek(payoffs.array) if entries else []
     if not entries and _is_badly_scaled(payoffs, spread):
         places = payoffs.array.nonzero()
         entries = *places, payoffs.array[places].tolist()
@@ -78,15 +78,6 @@ def _short_cuts(
             hunches = []
     if hunches:
         yield _Programme(game, False, added), hunches
-
-
-def _every_strategy(payoffs: Matrix) -> list[Basis]:
-    """Where each row has a best reply of its own, as in hide and seek, all may be played."""
-    height, width = payoffs.shape
-    for best in (np.argmax, np.argmin) if height == width else ():
-        if len(set(best(payoffs.array, axis=1).tolist())) == width:
-            return [Basis(tuple(range(height)), tuple(range(width)))]
-    return []
 
 
 def _is_badly_scaled(payoffs: Matrix, spread: Any) -> bool:

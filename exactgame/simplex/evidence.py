@@ -62,7 +62,7 @@ def first_proved(
         for basis in bases:
             # A basis that comes back is solved again by flint, in case a quicker way was at fault.
             tries[basis] = count = tries.get(basis, 0) + 1
-            if count > 2:
+            if count > (2 if len(basis.rows) > LARGEST_FOR_FLINT else 1):
                 continue
             progress.report(f"solving {len(basis.rows):,} equations exactly")
             try:

@@ -33,6 +33,8 @@ def guesses(cells: Table, floats: Callable[[], Table], start: Basis) -> Iterator
             basis = guide(_tableau_at(floats(), basis, np.linalg.solve, np.matmul), basis, DOUBLES)
             yield basis
 
+    yield from (hunches := hide_and_seek(cells[:-1, :-1]))
+
     precision = 128 + 3 * _longest(cells)
     for attempt, by_medians in enumerate(RESCALINGS):
         progress.report("rescaling at the guessed basis")
@@ -40,10 +42,8 @@ def guesses(cells: Table, floats: Callable[[], Table], start: Basis) -> Iterator
             table, last = _precise_tableau(cells, basis)
         basis = guide(_rescaled(table, by_medians), last, DOUBLES)
         yield basis
-        if attempt == 0 and cells.shape[0] == cells.shape[1]:
-            # Triangular and Hilbert-like games defeat doubles, but play every strategy.
-            everything = tuple(range(len(cells) - 1))
-            yield Basis(everything, everything)
+        if attempt == 0 and cells.shape[0] == cells.shape[1] and not hunches:
+            yield _everything(len(cells) - 1)  # Hilbert-like games defeat doubles, but play all.
 
     for _ in range(DOUBLINGS):
         with _PRECISION_LOCK, ctx.workprec(precision):
@@ -56,6 +56,18 @@ def guesses(cells: Table, floats: Callable[[], Table], start: Basis) -> Iterator
     rows = cells.tolist()
     origin = Tableau.of([row[:-1] for row in rows[:-1]], [r[-1] for r in rows[:-1]], rows[-1][:-1])
     yield final_basis(origin, basis)
+
+
+def hide_and_seek(payoffs: Table) -> list[Basis]:
+    """The guess that all is played, if each row has a best or a worst column of its own."""
+    height, width = payoffs.shape
+    extremes = (np.argmax, np.argmin) if height == width > 0 else ()
+    is_like = any(len(set(extreme(payoffs, axis=1).tolist())) == width for extreme in extremes)
+    return [_everything(width)] if is_like else []
+
+
+def _everything(size: int) -> Basis:
+    return Basis(tuple(range(size)), tuple(range(size)))
 
 
 def _tableau_at(

@@ -1,13 +1,15 @@
 import random
 from dataclasses import replace
+from operator import mul
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings, strategies as st
 from sympy import Matrix, Rational
 
 import exactgame as eg
 from benchmarks import families
 from exactgame.check import best_replies, concessions, gains, solution_fault
+from exactgame.check.totals import totals
 from tests.support import matrices
 
 TINY = Rational(1, 10**900)
@@ -69,3 +71,34 @@ def test_leading_bits_keep_the_best_of_replies_that_nearly_tie(bits):
         row = [Rational(rng.getrandbits(rng.randint(1, 90)), 7) for _ in levels]
         earned = list(Matrix(game.matrix).T * Matrix(row))
         assert best_replies(game, row) == [j for j, g in enumerate(earned) if g == min(earned)]
+
+
+@settings(max_examples=300)
+@given(
+    st.randoms(use_true_random=True),
+    st.sampled_from([1, 7, 23, 24, 25, 39, 40, 41, 59, 70]),
+    st.sampled_from([1, 31, 32, 54, 55, 63, 64, 65, 128, 1300]),
+    st.sampled_from([0.05, 1]),
+)
+def test_every_way_to_total_agrees_with_plain_sums(rng, cell_bits, weight_bits, density):
+    """Numbers at the ends of their ranges, and of one sign, come nearest to overflowing."""
+
+    def numbers(bits):
+        most = 2**bits - 1
+        kinds = [most, -most, 0, rng.randint(-most, most)]
+        pool = rng.sample(kinds, rng.randint(1, 4))
+        return lambda: rng.choice(pool)
+
+    cell, weight = numbers(cell_bits), numbers(weight_bits)
+    matrix = families.table(63, rng.choice([5, 63]), lambda: cell() * (rng.random() < density))
+    payoffs = eg.Game(matrix).payoffs
+    for of_rows, lines, best in (
+        (True, list(zip(*matrix, strict=True)), min),
+        (False, matrix, max),
+    ):
+        weights = [weight() for _ in lines[0]]
+        plain = [sum(map(mul, line, weights)) for line in lines]
+        assert totals(payoffs, weights, of_rows) == plain
+        rough = totals(payoffs, weights, of_rows, best=True)
+        assert best(rough) == best(plain)
+        assert [total == best(plain) for total in rough] == [t == best(plain) for t in plain]

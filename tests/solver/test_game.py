@@ -132,3 +132,10 @@ def test_a_frame_of_nullable_narrow_floats_is_not_widened():
     assert eg.Game(frame).matrix == ((Rational(1, 10), Rational(7, 10)),)
     with pytest.raises(eg.InputError, match="row 2, column 1: a blank"):
         eg.Game(pd.DataFrame({"a": [1, pd.NA]}, dtype=object))
+
+
+@pytest.mark.parametrize("whole", [0, -1, 37, -(10**6), 10**9])
+def test_no_simple_fraction_is_ruled_out_unseen(whole):
+    for q in (3, 610, 987, 997, 999):
+        for p in range(1, q):
+            assert exact_rational((whole * q + p) / q) == whole + Rational(p, q)

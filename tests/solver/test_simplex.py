@@ -13,11 +13,13 @@ from exactgame.simplex import (
     Tableau,
     dual_pivots,
     guesses,
+    lifting,
     pivots,
     solve_objectives,
     solve_program,
 )
 from exactgame.simplex.basis import Basis
+from exactgame.simplex.elimination import eliminate
 from exactgame.simplex.guide import Tolerances, guide
 from exactgame.simplex.lifting import lift
 from tests.support import matrices
@@ -125,10 +127,7 @@ def test_lifting_agrees_with_flint(bits, skew):
     numbers = (draws * 3**100 + draws**2) >> (199 - bits)
     square, right, left = numbers[:40], numbers[40], numbers[41]
     square = square - square.T if skew else square
-    systems = (fmpz_mat(square.tolist()), right), (fmpz_mat(square.T.tolist()), left)
-    for (tops, bottom), (system, side) in zip(lift(square, right, left), systems, strict=True):
-        expected = system.solve(fmpz_mat(40, 1, side.tolist())).entries()
-        assert [fmpq(top, bottom) for top in tops] == expected
+    assert as_fractions(lift(square, right, left)) == by_flint(square, right, left)
 
 
 def test_lifting_declines_a_matrix_whose_inverse_overflows():
@@ -141,3 +140,48 @@ def test_nan_stops_the_guide_before_any_pivot():
     table = np.ones((4, 4))
     table[0, 0] = np.nan
     assert guide(table, Basis(), Tolerances()).rows == ()
+
+
+def as_fractions(solutions):
+    return [[fmpq(top) / bottom for top in tops] for tops, bottom in solutions]
+
+
+def by_flint(square, right, left):
+    systems = (square, right), (square.T, left)
+    return [
+        fmpz_mat(a.tolist()).solve(fmpz_mat(len(a), 1, b.tolist())).entries() for a, b in systems
+    ]
+
+
+@given(st.randoms(use_true_random=True), st.sampled_from([0, 0, 5, -1]))
+def test_elimination_agrees_with_flint(rng, constant):
+    square = np.full((40, 40), constant)
+    for i, j in enumerate(rng.sample(range(40), 40)):
+        square[i, j] += rng.choice((-2, -1, 1, 2, 3))
+        square[i, rng.randrange(40)] += rng.randint(-1, 1)
+    right, left = (np.array([rng.randint(-3, 3) for _ in range(40)]) for _ in range(2))
+    if fmpz_mat(square.tolist()).det():
+        assert as_fractions(eliminate(square, right, left)) == by_flint(square, right, left)
+    else:
+        with pytest.raises(ZeroDivisionError):
+            eliminate(square, right, left)
+
+
+def test_elimination_declines_a_matrix_that_is_dense_or_fills_in():
+    rng, ones = np.random.default_rng(1), np.ones(200, int)
+    dense = rng.integers(1, 99, (200, 200))
+    assert eliminate(dense, ones, ones) is None
+    assert eliminate(dense * (rng.random((200, 200)) < 0.02) + np.diag(ones), ones, ones) is None
+
+
+def test_lifting_stops_early_at_a_short_answer(monkeypatch):
+    steps, honest = [], lifting._both_solutions
+    monkeypatch.setattr(
+        lifting, "_both_solutions", lambda d, *rest: steps.append(len(d)) or honest(d, *rest)
+    )
+    square = np.random.default_rng(2).integers(-999, 999, (120, 120))
+    x = np.arange(120)
+    assert as_fractions(lift(square, square @ x, x @ square)) == [x.tolist()] * 2
+    assert as_fractions(lift(square, x, x)) == by_flint(square, x, x)
+    stopped, _, whole = steps
+    assert stopped < whole / 5

@@ -9,7 +9,7 @@ from sympy import Rational
 import exactgame as eg
 from benchmarks import families, peers
 from exactgame.games import guided as guided_route, play_safe, solving
-from exactgame.simplex import evidence, guesses, guide
+from exactgame.simplex import evidence, guesses, guide, tables
 from exactgame.simplex.basis import Basis
 from tests.solver.oracles import proves
 from tests.support import matrices, shared_cases
@@ -105,6 +105,10 @@ FAMILIES = {
     "sparse": 60,
     "diagonal": 40,
     "kuhn": 3,
+    "intervals": 80,
+    "geometric": 70,
+    "duel": 60,
+    "long_integers": 20,
 }
 
 
@@ -174,7 +178,68 @@ def test_a_tall_game_is_not_walked_corner_by_corner(monkeypatch):
     assert 0 < len(tests) < 50
 
 
-def test_a_triangular_game_needs_no_pivots_in_long_floats(monkeypatch):
-    monkeypatch.delattr(guesses, "_midpoints")
-    matrix = [[(i == j) - (j > i) for j in range(100)] for i in range(100)]
+def test_a_triangular_game_needs_no_long_floats(monkeypatch):
+    monkeypatch.delattr(guesses, "_precise_tableau")
+    matrix = families.make("triangular", 100, seed=0)
+    assert proves(matrix, eg.solve(matrix))
+
+
+SPARSE = {"diagonal": 70, "banded": 120, "network": 150, "harmonic": 220}
+
+
+@pytest.mark.parametrize(("family", "size"), SPARSE.items())
+@pytest.mark.parametrize("sign", [1, -1])
+def test_sparse_games_keep_their_zeros(family, size, sign, monkeypatch):
+    monkeypatch.delattr(guided_route, "search")
+    monkeypatch.setattr(evidence, "lift", None)
+    matrix = [[sign * cell for cell in row] for row in families.make(family, size, seed=3)]
+    assert proves(matrix, eg.solve(matrix))
+
+
+def test_hide_and_seek_has_its_known_value():
+    matrix = families.make("diagonal", 200, seed=1)
+    assert eg.solve(matrix).value == 1 / sum(Rational(1, matrix[i][i]) for i in range(200))
+
+
+def test_a_long_ring_is_played_evenly_without_a_pivot(monkeypatch):
+    monkeypatch.setattr(guide, "_climb", None)
+    solution = eg.solve(families.make("cycle", 101, seed=0))
+    assert solution.row == solution.column == (Rational(1, 101),) * 101
+
+
+@settings(max_examples=60)
+@given(st.randoms(use_true_random=True), st.integers(20, 60), st.integers(20, 60))
+def test_sparse_games_of_either_sign(rng, height, width):
+    matrix = families.table(height, width, lambda: 0)
+    low, high = rng.choice([(-3, 3), (-1, 9), (-9, 1), (-(10**25), 10**25)])
+    for k in range(max(height, width)):
+        for j in (k % width, rng.randrange(width)):
+            matrix[k % height][j] = rng.randint(low, high)
+    solution = eg.solve(matrix)
+    assert proves(matrix, solution)
+    assert len(solution.kernel[0]) == len(solution.kernel[1]) > 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_in_different_units_need_only_doubles(seed, monkeypatch):
+    monkeypatch.delattr(guesses, "_precise_tableau")
+    game = eg.Game(families.make("scaled_rows", 50, seed))
+    for seen in (game, game.swapped()):
+        assert proves(seen.matrix, eg.solve(seen))
+
+
+def test_a_table_that_fills_in_is_handed_to_delayed_pivots(monkeypatch):
+    handed, honest = [], tables.DelayedTable
+    monkeypatch.setattr(tables, "DelayedTable", lambda *given: handed.append(1) or honest(*given))
+    monkeypatch.delattr(guided_route, "search")
+    rng = random.Random(1)
+    matrix = families.table(220, 220, lambda: rng.randint(1, 9) * (rng.random() < 0.1))
+    assert proves(matrix, eg.solve(matrix))
+    assert handed
+
+
+@pytest.mark.parametrize("size", [7, 8])
+def test_the_longest_entries_of_exact_pivots_do_not_overflow_their_pricing(size):
+    rng, most = random.Random(size), solving.LONGEST_EXACT_ENTRY - 1
+    matrix = [[most - rng.randrange(9) if i == j else 0 for j in range(size)] for i in range(size)]
     assert proves(matrix, eg.solve(matrix))
