@@ -1,8 +1,8 @@
 """Setting min Σr up so that the float guide finds its basis."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,12 @@ from exactgame.games.min_sum import read_off
 from exactgame.model import Game, Matrix, Solution
 from exactgame.simplex.basis import Basis
 from exactgame.simplex.evidence import Evidence, first_proved, search
-from exactgame.simplex.guesses import hide_and_seek
-from exactgame.simplex.guide import Tolerances, guide
+from exactgame.simplex.guesses import RUNS_IN_DOUBLES, guesses, hide_and_seek
 from exactgame.simplex.scaling import Scaling
 from exactgame.simplex.tables import Table
 
 OUTLYING = 10**5  # An outlier is this many times as far out as the usual payoffs are spread.
-BADLY_SCALED = 1000  # Between the quartiles of the rows' typical payoffs, or of the columns'.
+BADLY_SCALED = 10**4  # Between the typical payoffs of two rows, or of two columns.
 FEWEST_CELLS_STUDIED = 400  # In a smaller game, looking for short cuts costs more than they save.
 
 
@@ -50,34 +49,39 @@ def by_guide(game: Game, least: Any, spread: Any) -> Solution:
     height, width = game.payoffs.shape
     # The simplex method takes fewer pivots when the constraints are the fewer.
     tall = height > width
-    added = 2 * spread + least if tall else spread - least
+    shifted = partial(_Programme, game, tall, 2 * spread + least if tall else spread - least)
     if height * width >= FEWEST_CELLS_STUDIED:
-        for programme, bases in _short_cuts(game, spread, added):
+        for programme, bases in _short_cuts(game, spread, shifted):
             if found := first_proved(programme.cells, bases, programme.proved):
                 return found
-    programme = _Programme(game, tall, added)
+    programme = shifted()
     return search(programme.cells, partial(_floats, programme.cells, spread), programme.proved)
 
 
 def _short_cuts(
-    game: Game, spread: Any, added: Any
+    game: Game, spread: Any, shifted: Callable[[], _Programme]
 ) -> Iterator[tuple[_Programme, Iterable[Basis]]]:
-    """Guesses that suit only some games, each with the programme that it is for."""
+    """Guesses for a sparse or badly scaled game, each with the programme that it is for.
+
+    A constant would fill in its zeros or swamp its small rows, and a player who is ahead needs
+    none. If neither is ahead, the value is 0, and rescaling the game changes no optimal basis.
+    """
     payoffs = game.payoffs
     entries: Any = payoffs.nonzeros
     hunches = hide_and_seek(payoffs.array) if entries else []
-    if not entries and _is_badly_scaled(payoffs, spread):
+    if not entries:
+        if not _is_badly_scaled(payoffs, spread):
+            return
         places = payoffs.array.nonzero()
         entries = *places, payoffs.array[places].tolist()
-    # Adding a constant fills in zeros and swamps small rows, and a player who is ahead needs none.
-    # Payoffs that cancel out suggest that neither is.
-    if entries and (lead := sum(entries[2])):
-        for swapped in (lead < 0, lead > 0):
-            bare = _Programme(game, swapped, 0)
-            yield bare, chain(hunches, _scaled_guess(bare, *entries))
-            hunches = []
-    if hunches:
-        yield _Programme(game, False, added), hunches
+    lead = sum(entries[2])
+    bare = [partial(_Programme, game, swapped, 0) for swapped in (lead < 0, lead > 0) if lead]
+    for set_up in (*bare, shifted):
+        programme = set_up()
+        floats = partial(_scaled_floats, programme, *entries)
+        bases = islice(guesses(programme.cells, floats, Basis()), RUNS_IN_DOUBLES)
+        yield programme, chain(hunches, takewhile(lambda basis: basis.status == "optimal", bases))
+        hunches = []
 
 
 def _is_badly_scaled(payoffs: Matrix, spread: Any) -> bool:
@@ -87,20 +91,23 @@ def _is_badly_scaled(payoffs: Matrix, spread: Any) -> bool:
     height, width = payoffs.shape
     sample = abs(payoffs.array[:: height // 12 + 1, :: width // 12 + 1])
     for lines in (sample, sample.T):
-        medians = sorted(sorted(line)[len(line) // 2] for line in lines.tolist())
-        if medians[~(len(medians) // 4)] > medians[len(medians) // 4] * BADLY_SCALED > 0:
+        sizes = (sorted(filter(None, line)) for line in lines.tolist())
+        medians = [line[len(line) // 2] for line in sizes if line]
+        if medians and max(medians) > min(medians) * BADLY_SCALED:
             return True
     return False
 
 
-def _scaled_guess(bare: _Programme, rows: Any, columns: Any, cells: list[Any]) -> Iterator[Basis]:
-    if bare.swapped:
+def _scaled_floats(programme: _Programme, rows: Any, columns: Any, cells: list[Any]) -> Table:
+    if programme.swapped:
         rows, columns, cells = columns, rows, [-cell for cell in cells]
-    height, width = (side - 1 for side in bare.cells.shape)
+    height, width = (side - 1 for side in programme.cells.shape)
     scaling = Scaling(rows, columns, cells, [1] * height, width)
     scaling.aim([1] * width)
-    if (basis := guide(scaling.floats, Basis(), Tolerances())).status == "optimal":
-        yield basis
+    if not programme.added:
+        return scaling.floats
+    payoffs = scaling.floats[:-1, :-1]
+    return _floats(scaling.floats + np.ptp(payoffs) - payoffs.min(), np.ptp(payoffs))
 
 
 def _floats(cells: Table, spread: Any) -> Table:

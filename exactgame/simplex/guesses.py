@@ -21,6 +21,7 @@ from exactgame.simplex.tables import Table
 DOUBLES = Tolerances()
 RESCALINGS = (True, False, True, False)
 DOUBLINGS = 3
+RUNS_IN_DOUBLES = 2
 _PRECISION_LOCK = Lock()  # flint has one working precision for all threads.
 
 
@@ -29,7 +30,7 @@ def guesses(cells: Table, floats: Callable[[], Table], start: Basis) -> Iterator
     basis = start
     with suppress(np.linalg.LinAlgError):
         # The second run starts from a fresh factorisation, free of the first one's rounding.
-        for _ in range(2):
+        for _ in range(RUNS_IN_DOUBLES):
             basis = guide(_tableau_at(floats(), basis, np.linalg.solve, np.matmul), basis, DOUBLES)
             yield basis
 

@@ -243,3 +243,19 @@ def test_the_longest_entries_of_exact_pivots_do_not_overflow_their_pricing(size)
     rng, most = random.Random(size), solving.LONGEST_EXACT_ENTRY - 1
     matrix = [[most - rng.randrange(9) if i == j else 0 for j in range(size)] for i in range(size)]
     assert proves(matrix, eg.solve(matrix))
+
+
+@pytest.mark.parametrize("family", ["tournament", "losses"])
+def test_units_do_not_blind_the_guide_to_fair_or_half_empty_games(family, monkeypatch):
+    monkeypatch.delattr(guided_route, "search")
+    rng = random.Random(4)
+    units = [10 ** rng.randint(0, 25) for _ in range(61)]
+    if family == "tournament":
+        core, across = families.tournament(61, rng), units
+    else:
+        core, across = (
+            families.table(61, 61, lambda: -rng.randint(1, 9) * (rng.random() < 0.3)),
+            [1] * 61,
+        )
+    matrix = [[core[i][j] * units[i] * across[j] for j in range(61)] for i in range(61)]
+    assert proves(matrix, eg.solve(matrix))
