@@ -15,6 +15,7 @@ from exactgame.check import best_replies
 from exactgame.errors import located
 from exactgame.games import is_only_optimum
 from exactgame.games.face import Face
+from exactgame.games.twins import twins
 from exactgame.model import Mix, Player, Solution
 from exactgame.scalars import decimal_text, ratio, to_fmpq
 
@@ -61,7 +62,7 @@ class StrategyCheck:
         if self._is_optimal:
             return "exact"
         is_close = (
-            _is_within(self.tolerance, self.given, self._ours)
+            self._is_near_ours()
             or self._polishes_to_an_optimum()
             or self.distance <= self.tolerance
         )
@@ -140,6 +141,17 @@ class StrategyCheck:
     def _is_optimal(self) -> bool:
         return self.total == 1 and not self.negatives and self.loss == 0
 
+    def _is_near_ours(self) -> bool:
+        """Identical strategies may share out what our optimum gives them in any way."""
+        apart = _apart(self.tolerance, self.given, self._ours)
+        gap = to_fmpq(self.tolerance)
+        for group in twins(self.solution.game, self.player, apart) if apart else ():
+            given = [to_fmpq(self.given[i]) for i in group]
+            least, most = sum(max(p - gap, 0) for p in given), sum(given) + gap * len(group)
+            if min(given) < -gap or not least <= sum(to_fmpq(self._ours[i]) for i in group) <= most:
+                return False
+        return True
+
     def _polishes_to_an_optimum(self) -> bool:
         game = self.solution.game
         if game.payoffs.is_small:
@@ -150,7 +162,7 @@ class StrategyCheck:
             guess = replace(self, given=weights)
             if guess.negatives or not guess.total:
                 continue
-            if _is_within(self.tolerance, self.given, weights, guess.total.p) and guess.loss == 0:
+            if not _apart(self.tolerance, self.given, weights, guess.total.p) and guess.loss == 0:
                 return True
         return False
 
@@ -162,7 +174,7 @@ class StrategyCheck:
     def _face(self) -> OptimalFace | None:
         """None where ours is the only optimum."""
         alone = is_only_optimum(self.solution, self.player)
-        return None if alone else OptimalFace(Face(self.solution, self.player))
+        return None if alone else OptimalFace(Face.of(self.solution, self.player))
 
 
 def check_strategy(
@@ -181,7 +193,8 @@ def _sum(numbers: Sequence[Rational]) -> Rational:
     return ratio(sum([to_fmpq(number) for number in numbers if number.p], fmpq()))
 
 
-def _is_within(gap: Rational, one: Mix, other: Mix, total: int = 1) -> bool:
-    """Of `other` / `total`. Cross-multiplying spares reducing hundreds of long fractions."""
-    pairs = ((a, b.p, b.q * total) for a, b in zip(one, other, strict=True))
-    return all(abs(a.p * q - p * a.q) * gap.q <= gap.p * a.q * q for a, p, q in pairs)
+def _apart(gap: Rational, one: Mix, other: Mix, total: int = 1) -> list[int]:
+    """Where `one` is more than `gap` from `other` / `total`. Cross-multiplying spares reducing
+    hundreds of long fractions."""
+    pairs = enumerate((a, b.p, b.q * total) for a, b in zip(one, other, strict=True))
+    return [i for i, (a, p, q) in pairs if abs(a.p * q - p * a.q) * gap.q > gap.p * a.q * q]

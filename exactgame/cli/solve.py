@@ -39,7 +39,8 @@ def run(
         refuse_to_replace(certificate, [game])
     loaded = reading.load(game)
     optima = optimal_strategies(loaded) if every else None
-    solution = solve(loaded, even=even, **unknowns.given())
+    given = unknowns.given()
+    solution = solve(loaded, even=even, **given) if even or given or not optima else optima.solution
     if certificate is not None:
         from exactgame.certificate import save
 

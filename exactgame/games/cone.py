@@ -10,7 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from flint import fmpz_mat
-from sympy import Integer, S
+from sympy import S
 
 from exactgame import progress
 from exactgame.model import Constraint, LinearProgram, Range
@@ -70,7 +70,9 @@ def _first_rays(constraints: list[list[int]]) -> tuple[list[_Ray], set[int]]:
 
     Starting in the cone's own span spares us the vast cones that lead down to it.
     """
-    equations = _always_tight(constraints) if len(constraints[0]) > 8 else []
+    # Where the first axis is strictly within every row that cuts, the cone spans all the space.
+    may_be_flat = any(row[0] <= 0 and min(row) < 0 for row in constraints)
+    equations = _always_tight(constraints) if may_be_flat and len(constraints[0]) > 8 else []
     null_row = [0] * len(constraints[0])
     span, dimension = fmpz_mat([null_row, *(constraints[k] for k in equations)]).nullspace()
     reduced, lead, _ = (fmpz_mat(constraints) * span).transpose().rref()
@@ -88,7 +90,7 @@ def _always_tight(constraints: list[list[int]]) -> list[int]:
     width, count = len(constraints[0]), len(constraints)
     slackened = tuple(
         Constraint(
-            (*((j, Integer(a)) for j, a in enumerate(row) if a), (width + k, S.NegativeOne)),
+            (*((j, a) for j, a in enumerate(row) if a), (width + k, -1)),
             Range(low=S.Zero),
         )
         for k, row in enumerate(constraints)

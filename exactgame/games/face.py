@@ -1,103 +1,136 @@
 """The set of a player's optimal strategies, seen from one of its corners."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 from sympy import S
 
-from exactgame.check import best_replies, concessions, solution_fault
+from exactgame.check import best_replies, solution_fault
 from exactgame.errors import CertificationError
 from exactgame.games.min_sum import solve
-from exactgame.model import Game, Mix, Player, Solution
+from exactgame.model import Constraint, Game, Mix, Player, Range, Solution
 from exactgame.scalars import ratio, to_fmpq
 
 FEW_SPARE = 40
 
 
+class Quantity(NamedTuple):
+    """After amounts z of the moves it is `room` − `rates`·z / `unit`. Rates of 0 are left out."""
+
+    rates: dict[int, int]
+    unit: int
+    room: fmpq
+
+    def falls_at_most(self, fall: fmpq, *extras: int) -> Constraint:
+        """As a row of a linear program. The variables `extras` count as part of the fall."""
+        terms = (*self.rates.items(), *((variable, self.unit) for variable in extras))
+        return Constraint(terms, Range(high=ratio(fall * self.unit)))
+
+
+@dataclass(frozen=True)
 class Face:
     """The optimal tableau, cut down to the columns that can enter at no cost.
 
     Those are its `moves`: an unplayed strategy that would do as well, or the slack of a reply in
-    the kernel that is itself unplayed. Every optimum is reached by amounts z ≥ 0 of the moves with
-    `rates`·z ≤ `room`. The first rows of both are the kernel's probabilities; the rest, slacks.
-    With `most_spare`, it is the part of the face that only so many unplayed strategies reach.
+    the kernel that is itself unplayed. The optima are the amounts of the moves that leave none of
+    the `quantities` negative. With fewer `spare_columns`, it is the part that plays no others.
     """
 
-    def __init__(self, solution: Solution, player: Player, most_spare: int | None = None) -> None:
+    solution: Solution  # Seen so that the player has the columns.
+    spare_columns: list[int]
+    spare_rows: list[int]
+
+    @classmethod
+    def of(cls, solution: Solution, player: Player) -> "Face":
         if not solution.kernel[0]:
             solution = solve(solution.game)
         if player == "row":
             game, value = solution.game.swapped(), -solution.value
             solution = Solution(game, value, solution.column, solution.row, solution.kernel[::-1])
-        self.solution = solution
-        self.rows, self.columns = solution.kernel
-        kernel = set(self.columns)
-        as_good = best_replies(solution.game, solution.row)
-        self.spare_columns = [j for j in as_good if j not in kernel][:most_spare]
-        self.spare_rows = [i for i in self.rows if not solution.row[i]]
-        self.moves = len(self.spare_columns) + len(self.spare_rows)
+        rows, columns = solution.kernel
+        as_good = set(best_replies(solution.game, solution.row)).difference(columns)
+        return cls(solution, sorted(as_good), [i for i in rows if not solution.row[i]])
+
+    @property
+    def moves(self) -> int:
+        return len(self.spare_columns) + len(self.spare_rows)
 
     @cached_property
-    def _other_rows(self) -> list[int]:
-        return sorted(set(range(self.solution.game.shape[0])) - set(self.rows))
+    def places(self) -> dict[int, int]:
+        """Which of the quantities is each strategy's probability."""
+        kernel = {j: k for k, j in enumerate(self.solution.kernel[1], self.moves)}
+        return {j: k for k, j in enumerate(self.spare_columns)} | kernel
 
     @cached_property
-    def room(self) -> list[Any]:
-        game, value, mix = self.solution.game, self.solution.value, self.solution.column
-        conceded = concessions(game, mix)
-        slacks = [(to_fmpq(value) - to_fmpq(conceded[i])) for i in self._other_rows]
-        return [to_fmpq(mix[j]) for j in self.columns] + [s * game.payoffs.scale for s in slacks]
+    def quantities(self) -> list[Quantity]:
+        """The moves themselves, the kernel's probabilities, and the slacks that can fall."""
+        payoffs, (rows, columns) = self.solution.game.payoffs, self.solution.kernel
+        lines = list(map(tuple, payoffs.lines([*columns, *self.spare_columns], False)))
+        kind = fmpz_mat if type(lines[0][0]) is int else fmpq_mat
+        size, kernel, zeros = len(rows), [lines[i] for i in rows], (0,) * len(self.spare_rows)
 
-    @cached_property
-    def rates(self) -> list[list[Any]]:
-        payoffs = self.solution.game.payoffs
-        added = 1 - int(self.solution.value * payoffs.scale // 1)  # Keeps the kernel nonsingular.
-        kernel = payoffs.lines(list(self.columns), rows_played=False)
-        spare = payoffs.lines(self.spare_columns, rows_played=False)
+        # Each of the kernel's replies, with its slack, gets the value; the probabilities sum to 1.
+        square = kind([*((*line[:size], -1) for line in kernel), (1,) * size + (0,)])
+        entering = [(*lines[i][size:], *(+(i == k) for k in self.spare_rows)) for i in rows]
+        rates = square.solve(kind([*entering, (1,) * len(self.spare_columns) + zeros]))
+        chances = [to_fmpq(self.solution.column[j]) for j in columns]
+        found = [Quantity({k: -1}, 1, fmpq()) for k in range(self.moves)]
+        found += _quantities(rates, 1, chances)
 
-        def in_kernel(rows: Sequence[int]) -> fmpq_mat:
-            return fmpq_mat([[cell + added for cell in kernel[i]] for i in rows])
+        seen, (whole, unit) = set(kernel), rates.numer_denom()
+        if others := [line for line in dict.fromkeys(lines) if line not in seen]:
+            played = kind([(*line[:size], -1) for line in others])
+            rates = kind([line[size:] + zeros for line in others]) * unit - played * whole
+            corner = fmpq_mat(size + 1, 1, [*chances, to_fmpq(self.solution.value) * payoffs.scale])
+            slacks = _quantities(fmpq_mat(rates), int(unit), (played * -corner).entries())
+            found += (slack for slack in slacks if max(slack.rates.values(), default=0) > 0)
+        return found
 
-        def entering(rows: Sequence[int]) -> fmpq_mat:
-            return fmpq_mat(
-                [[c + added for c in spare[i]] + [+(i == k) for k in self.spare_rows] for i in rows]
-            )
+    def levels(self, amounts: Sequence[Any]) -> Iterator[Any]:
+        """Each of the quantities, after these amounts of the moves."""
+        yield from amounts
+        over = math.lcm(*{int(z.denominator) for z in amounts})
+        whole = [int((z * over).numerator) for z in amounts]
+        for rates, unit, room in self.quantities[self.moves :]:
+            yield room - fmpq(sum([rate * whole[k] for k, rate in rates.items()]), unit * over)
 
-        top = in_kernel(self.rows).solve(entering(self.rows))
-        rest = self._other_rows
-        bottom = (entering(rest) - in_kernel(rest) * top).tolist() if rest else []
-        return [*top.tolist(), *bottom]
-
-    def mix(self, amounts: Sequence[Any], kernel_room: Sequence[Any]) -> Mix:
-        """The strategy after these moves, which leave this room in the first rows; proved."""
+    def mix(self, amounts: Sequence[Any]) -> Mix:
+        """The strategy after these amounts of the moves; proved."""
+        levels = list(islice(self.levels(amounts), len(self.places) + len(self.spare_rows)))
         mix = [S.Zero] * len(self.solution.column)
-        for places, chances in ((self.spare_columns, amounts), (self.columns, kernel_room)):
-            for j, chance in zip(places, chances, strict=False):
-                if chance:
-                    mix[j] = ratio(to_fmpq(chance))
+        for j, place in self.places.items():
+            if levels[place]:
+                mix[j] = ratio(levels[place])
         game, value, reply = self.solution.game, self.solution.value, self.solution.row
         if fault := solution_fault(Solution(game, value, reply, tuple(mix))):
             raise CertificationError(fault)
         return tuple(mix)
 
 
+def _quantities(rates: fmpq_mat, over: int, rooms: Sequence[fmpq]) -> Iterator[Quantity]:
+    whole, unit = rates.numer_denom()
+    for row, room in zip(whole.tolist(), rooms, strict=False):
+        kept = {k: int(rate) for k, rate in enumerate(row) if rate}
+        common = math.gcd(own := int(unit) * over, *kept.values())
+        yield Quantity({k: rate // common for k, rate in kept.items()}, own // common, room)
+
+
 def is_only_optimum(solution: Solution, player: Player) -> bool:
+    face = Face.of(solution, player)
     # Where there are a great many moves, a few of them are nearly always enough to leave by.
-    part = Face(solution, player, FEW_SPARE)
-    whole_seen = len(part.spare_columns) < FEW_SPARE
-    return _is_a_point(part) and (whole_seen or _is_a_point(Face(solution, player)))
+    part = replace(face, spare_columns=face.spare_columns[:FEW_SPARE])
+    return _is_a_point(part) and (part.moves == face.moves or _is_a_point(face))
 
 
 def _is_a_point(face: Face) -> bool:
-    if not face.moves or all(face.room):
-        return not face.moves
-    # Some mixture of moves is free unless the rows without room, as a game, can block them all.
-    blocking = [
-        row for row, room in zip(face.rates, face.room, strict=True) if not room and any(row)
-    ]
-    if not blocking:
-        return False
-    whole, _ = fmpq_mat(blocking).numer_denom()
-    return bool(solve(Game([list(map(int, row)) for row in whole.tolist()])).value > 0)
+    if not face.moves:
+        return True
+    # Some mixture of moves is free unless the quantities without room, as a game, block them all.
+    blocking = [rates for rates, _, room in face.quantities[face.moves :] if rates and not room]
+    table = [[rates.get(k, 0) for k in range(face.moves)] for rates in blocking]
+    return bool(table and solve(Game(table)).value > 0)

@@ -1,14 +1,18 @@
 """Every extreme optimal strategy: the corners of each player's face."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import product
 
-from flint import fmpq, fmpq_mat
-from sympy import Rational
+from flint import fmpq
+from sympy import Rational, S
 
 from exactgame.errors import InputError
 from exactgame.games.cone import TooManyRaysError, extreme_rays
 from exactgame.games.face import Face
 from exactgame.games.min_sum import solve
+from exactgame.games.twins import twins
 from exactgame.model import Game, Mix, Player, Solution
 from exactgame.presentable import Presentable
 from exactgame.scalars import to_fmpq
@@ -25,6 +29,7 @@ class Optima(Presentable):
     value: Rational
     row: tuple[Mix, ...]
     column: tuple[Mix, ...]
+    solution: Solution = field(compare=False)  # The one that `solve` gives.
 
     def __repr__(self) -> str:
         value = brief(self.value)
@@ -33,28 +38,52 @@ class Optima(Presentable):
 
 def optimal_strategies(game: Game) -> Optima:
     solution = solve(game)
-    return Optima(game, solution.value, _corners(solution, "row"), _corners(solution, "column"))
+    row, column = _listed(solution, "row"), _listed(solution, "column")
+    return Optima(game, solution.value, row, column, solution)
 
 
-def _corners(solution: Solution, player: Player) -> tuple[Mix, ...]:
-    face = Face(solution, player)
+def _listed(solution: Solution, player: Player) -> tuple[Mix, ...]:
+    face = Face.of(solution, player)
     if not face.moves:
         return (face.solution.column,)
-    size = len(face.columns)
-    # In the cone over the face, with t for 1, each row says: room·t − rates·z ≥ 0.
-    rows = [(room, *(-r for r in rates)) for rates, room in zip(face.rates, face.room, strict=True)]
-    rows[size:] = dict.fromkeys(row for row in rows[size:] if min(row) < 0)
-    whole, unit = fmpq_mat(rows).numer_denom()
     try:
-        rays = extreme_rays([list(map(int, row)) for row in whole.tolist()], MOST_OPTIMA)
+        return tuple(sorted(_with_twins(face), key=_dictionary_order, reverse=True))
     except TooManyRaysError:
         raise InputError(
             f"The {player} player has too many optimal strategies to list: the search stops at "
             f"{MOST_OPTIMA:,} candidates, or a few seconds' work. Solve without --all for one "
             "optimum, or with --even for the most even."
         ) from None
-    mixes = (
-        face.mix([fmpq(z, t) for z in rest], [fmpq(v, t * unit) for v in rest[face.moves :][:size]])
-        for t, *rest in rays
-    )
-    return tuple(sorted(mixes, key=lambda mix: list(map(to_fmpq, mix)), reverse=True))
+
+
+def _with_twins(face: Face) -> Iterator[Mix]:
+    """A corner plays only one of identical strategies, so one is searched and stands for all."""
+    game, kernel = face.solution.game, face.solution.kernel[1]
+    groups = {group[0]: group for group in twins(game, "column", [*kernel, *face.spare_columns])}
+    count = 0
+    for corner in _corners(replace(face, spare_columns=list(groups)[len(kernel) :])):
+        played = [j for j in groups if corner[j].p]
+        if (count := count + math.prod(len(groups[j]) for j in played)) > MOST_OPTIMA:
+            raise TooManyRaysError
+        for choice in product(*(groups[j] for j in played)):
+            mix = [S.Zero] * len(corner)
+            for twin, j in zip(choice, played, strict=True):
+                mix[twin] = corner[j]
+            yield tuple(mix)
+
+
+def _corners(face: Face) -> Iterator[Mix]:
+    if not face.moves:
+        yield face.solution.column
+        return
+    # In the cone over the face, with t for 1, each row says: room·t − rates·z ≥ 0.
+    rows = [
+        [int(room.p) * unit, *(-rates.get(k, 0) * int(room.q) for k in range(face.moves))]
+        for rates, unit, room in face.quantities[face.moves :]
+    ]
+    for t, *rest in extreme_rays(rows, MOST_OPTIMA):
+        yield face.mix([z and fmpq(z, t) for z in rest[: face.moves]])
+
+
+def _dictionary_order(mix: Mix) -> list[tuple[int, fmpq]]:
+    return [(-j, to_fmpq(chance)) for j, chance in enumerate(mix) if chance.p]

@@ -1,10 +1,14 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings, strategies as st
 from sympy import Rational, S
 
 import exactgame as eg
 from benchmarks import families
+from exactgame import games
 from exactgame.games import even, face, is_only_optimum
+from exactgame.scalars import to_fmpq
 from tests.solver.oracles import column_corners, fractions, proves
 from tests.support import matrices, shared_cases
 
@@ -92,3 +96,33 @@ def test_independent_sets_of_twins_are_evened_in_one_programme(monkeypatch):
     matrix = families.make("duplicated", 60, 1)
     assert proves(matrix, eg.solve(matrix, even=True))
     assert len(solved) == 2
+
+
+def test_each_of_many_identical_strategies_is_listed():
+    optima = eg.optimal_strategies([[0] * 300] * 2)
+    assert [mix.index(1) for mix in optima.column] == list(range(300))
+
+
+@pytest.mark.parametrize("unit", [1, 10**30, Rational(1, 3)])
+def test_twins_in_a_large_game_multiply_the_optima(unit):
+    core = [[unit * cell for cell in row] for row in families.make("dense", 16, 3)]
+    played = [row for row, chance in zip(core, eg.solve(core).row, strict=True) if chance]
+    matrix = [*core, played[0], played[0], played[1]]
+    optima = eg.optimal_strategies(matrix)
+    assert len(set(optima.row)) == 3 * 2
+    assert list(optima.row) == sorted(optima.row, reverse=True)
+    for row in optima.row:
+        assert proves(matrix, eg.Solution(optima.game, optima.value, row, optima.column[0]))
+
+
+def test_optima_among_many_different_denominators():
+    matrix = [list(map(to_fmpq, row)) for row in families.make("denominators", 6, 1)]
+    matrix = [[*row, *((a + b) / 2 for a, b in pairwise(row[:6]))] for row in matrix]
+    optima = eg.optimal_strategies(matrix)
+    assert len(optima.column) > 1
+    assert {tuple(fractions(q)) for q in optima.column} == column_corners(matrix, optima.value)
+
+
+def test_listing_all_optima_solves_the_game_once(cli, monkeypatch):
+    monkeypatch.delattr(games, "solve")
+    assert "These 2 are the extreme ones" in cli("solve", "1 -1 1; -1 1 -1", "--all").out

@@ -47,3 +47,23 @@ def test_the_shortcut_agrees_with_the_distance(game, error):
 def test_a_strategy_that_only_ties_its_replies_is_wrong(game):
     for row in (np.eye(len(game))[0], scipy_highs(game[:10])[0].tolist() + [0] * 35):
         assert eg.verify(game, row=row).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("twins", "verdict"),
+    [
+        (["0.1", "0.4"], "exact"),
+        (["0.100001", "0.400001"], "close"),
+        (["0.100001", "0.4000011"], "wrong"),
+        (["0.099999", "0.399999"], "close"),
+        (["0.099999", "0.3999989"], "wrong"),
+        (["0.500001", "-0.000001"], "close"),
+        (["0.500001", "-0.0000011"], "wrong"),
+        (["0.5000011", "-0.000001"], "wrong"),
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 50])
+def test_identical_strategies_share_their_weight_to_the_tolerance(twins, verdict, copies):
+    game = np.tile([[1, -1], [1, -1], [-1, 1]], copies)
+    assert eg.verify(game, row=[*twins, "0.5"]).verdict == verdict
+    assert eg.verify(-game.T, column=[*twins, "0.5"]).verdict == verdict

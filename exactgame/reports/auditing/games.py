@@ -8,6 +8,7 @@ from exactgame.document import Block, Document, Heading, Line, Lines, Math, Para
 from exactgame.model import opponent
 from exactgame.reports.auditing.verdicts import headline, number_finding, size
 from exactgame.reports.phrases import decimal, listed, strategy_names, with_decimal
+from exactgame.scalars import ratio, to_fmpq
 
 _MOST_NAMES = 8
 _MOST_ROWS = 20
@@ -38,13 +39,13 @@ def _strategy(found: StrategyCheck) -> Iterator[Block]:
     own = strategy_names(game, found.player)
     other = strategy_names(game, opponent(found.player))
     yield Lines(tuple(_findings(found, own, other)), bullets=True)
-    gaps = [given - near for given, near in zip(found.given, found.nearest, strict=True)]
+    gaps = [to_fmpq(a) - to_fmpq(b) for a, b in zip(found.given, found.nearest, strict=True)]
     shown: Sequence[int] = range(len(own))
     if len(own) > _MOST_ROWS:
         shown = sorted(shown, key=lambda i: -abs(gaps[i]))[:_MOST_ROWS]
         yield Paragraph(f"These are the {_MOST_ROWS} largest differences. The JSON has all.")
     rows = (
-        (own[i], decimal(found.given[i], 10), Math(found.nearest[i]), decimal(gaps[i], 3))
+        (own[i], decimal(found.given[i], 10), Math(found.nearest[i]), decimal(ratio(gaps[i]), 3))
         for i in shown
     )
     yield Table.of(["Strategy", "Given", "Nearest optimum", "Difference"], rows, row_headings=True)
