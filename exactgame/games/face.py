@@ -12,7 +12,7 @@ from sympy import S
 
 from exactgame.check import best_replies, solution_fault
 from exactgame.errors import CertificationError
-from exactgame.games.min_sum import solve
+from exactgame.games.solving import solve
 from exactgame.model import Constraint, Game, Mix, Player, Range, Solution
 from exactgame.scalars import ratio, to_fmpq
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 MAX_PAYOFFS = 6000 * 6000
 SMALL = 200  # Up to this many payoffs, plain Python beats numpy and spares its import.
+SPARSE = 8  # A table is sparse if at most one payoff in this many is not 0.
+_PLAIN, _INT = frozenset({list, tuple}), frozenset({int})
 
 
 def refuse_oversized(height: int, width: int) -> None:
@@ -33,7 +35,7 @@ def refuse_oversized(height: int, width: int) -> None:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Matrix:
     """The payoffs are `cells / scale`.
 
@@ -42,14 +44,26 @@ class Matrix:
     """
 
     cells: tuple[tuple[Any, ...], ...] | NDArray[Any]
-    scale: int = 1
+    scale: int
+    shape: tuple[int, int]
+    is_small: bool
+    is_rational: bool
+
+    def __init__(self, cells: tuple[tuple[Any, ...], ...] | NDArray[Any], scale: int = 1) -> None:
+        # Worked out at once, since a tiny game's solve would notice a call for each use.
+        fields, height, width = self.__dict__, len(cells), len(cells[0])
+        fields["cells"], fields["scale"], fields["shape"] = cells, scale, (height, width)
+        fields["is_small"] = height * width <= SMALL
+        fields["is_rational"] = not isinstance(cells[0][0], Expr)
+        if type(cells) is tuple:
+            fields["rows"] = cells
 
     @classmethod
     def of(cls, table: Any, floats: Floats = "simplest") -> Matrix:
         """From rows of anything that is a number, or from a numpy or sympy matrix."""
-        if isinstance(table, Matrix):
-            return table
-        if type(table) not in (list, tuple):
+        if type(table) not in _PLAIN:
+            if isinstance(table, Matrix):
+                return table
             if getattr(table, "ndim", 0) == 2 and table.size and table.dtype.char in "bhilqBHI":
                 refuse_oversized(*table.shape)
                 if type(table).__name__ == "ndarray":
@@ -59,68 +73,50 @@ class Matrix:
         if height * width > SMALL:
             with suppress(struct.error, TypeError):
                 return cls(_packed(table, width))
-        elif set(map(type, chain.from_iterable(table))) == {int}:
+        elif _INT.issuperset(map(type, chain(*table))):
             return cls(tuple(map(tuple, table)))
         return cls._of_mixed(table, floats)
 
     @classmethod
     def _of_mixed(cls, table: Sequence[Sequence[Any]], floats: Floats) -> Matrix:
-        kinds = set(map(type, chain.from_iterable(table)))
+        cells, width = list(chain.from_iterable(table)), len(table[0])
+        kinds = set(map(type, cells))
         if kinds == {int}:
-            return cls(tuple(map(tuple, table)))
+            return cls(_in_rows(cells, width))
         if kinds <= {int, Fraction}:
-            return cls._of_ratios([[cell.as_integer_ratio() for cell in row] for row in table])
+            return cls._of_ratios([cell.as_integer_ratio() for cell in cells], width)
         if kinds <= {int, float}:
             with suppress(InputError):  # The loop below says where.
-                known = {
-                    cell: float_ratio(cell, floats)
-                    for cell in {c for row in table for c in row if type(c) is float}
-                }
-                rows = [[(c, 1) if type(c) is int else known[c] for c in row] for row in table]
-                return cls._of_ratios(rows)
-        values: list[list[Expr]] = [[] for _ in table]
-        for i, row in enumerate(table):
-            for j, cell in enumerate(row):
-                try:
-                    values[i].append(exact(cell, floats))
-                except InputError:
-                    with located(f"row {i + 1}, column {j + 1}", (i, j)):
-                        raise
-        if all(isinstance(value, Rational) for row in values for value in row):
-            return cls._of_ratios([[(value.p, value.q) for value in row] for row in values])
-        return cls(tuple(map(tuple, values)))
+                known = {c: float_ratio(c, floats) for c in {c for c in cells if type(c) is float}}
+                return cls._of_ratios([(c, 1) if type(c) is int else known[c] for c in cells], width)
+        values: list[Expr] = []
+        try:
+            for cell in cells:
+                values.append(exact(cell, floats))
+        except InputError:
+            i, j = divmod(len(values), width)
+            with located(f"row {i + 1}, column {j + 1}", (i, j)):
+                raise
+        if all(isinstance(value, Rational) for value in values):
+            return cls._of_ratios([(value.p, value.q) for value in values], width)
+        return cls(_in_rows(values, width))
 
     @classmethod
-    def _of_ratios(cls, rows: list[list[tuple[int, int]]]) -> Matrix:
-        denominators = {q for row in rows for _, q in row}
+    def _of_ratios(cls, ratios: list[tuple[int, int]], width: int) -> Matrix:
+        denominators = {q for _, q in ratios}
         most_bits = 2 * max(denominators).bit_length() + 256
         scale = 1
         for q in denominators:
             if (scale := math.lcm(scale, q)).bit_length() > most_bits:
-                return cls(tuple([tuple([fmpq(p, q) for p, q in row]) for row in rows]))
+                zero = fmpq()
+                return cls(_in_rows([fmpq(p, q) if p else zero for p, q in ratios], width))
         factors = {q: scale // q for q in denominators}
-        return cls(tuple([tuple([p * factors[q] for p, q in row]) for row in rows]), scale)
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.cells), len(self.cells[0])
-
-    @property
-    def is_rational(self) -> bool:
-        return not isinstance(self.cells[0][0], Expr)
-
-    @property
-    def is_small(self) -> bool:
-        return len(self.cells) * len(self.cells[0]) <= SMALL
-
-    @property
-    def rows(self) -> Sequence[Sequence[Any]]:
-        """The cells as Python numbers."""
-        return self.cells if isinstance(self.cells, tuple | list) else self._listed
+        return cls(_in_rows([p * factors[q] for p, q in ratios], width), scale)
 
     @cached_property
-    def _listed(self) -> Any:
-        return self.array.tolist()
+    def rows(self) -> Sequence[Sequence[Any]]:
+        """The cells as Python numbers."""
+        return list(self.array.tolist())
 
     @cached_property
     def array(self) -> NDArray[Any]:
@@ -140,6 +136,17 @@ class Matrix:
         if not self.is_rational:
             return tuple(map(tuple, self.rows))
         return tuple(tuple(ratio(cell, self.scale) for cell in row) for row in self.rows)
+
+    @cached_property
+    def nonzeros(self) -> tuple[list[int], list[int], list[Any]] | None:
+        """The rows, columns and cells of the payoffs that are not 0; None unless sparse."""
+        flat = self.array.ravel()
+        for part in (flat[:: self.shape[1] + 3], flat):  # A sample spares dense tables the rest.
+            places = (part != 0).nonzero()[0]
+            if len(places) * SPARSE > len(part) * (1 if part is flat else 3):
+                return None
+        rows, columns = divmod(places, self.shape[1])
+        return rows.tolist(), columns.tolist(), flat[places].tolist()
 
     def lines(
         self, played: list[int], rows_played: bool, replies: list[int] | None = None
@@ -168,6 +175,10 @@ class Matrix:
         return Matrix, (self.cells, self.scale)
 
 
+def _in_rows(cells: list[Any], width: int) -> tuple[tuple[Any, ...], ...]:
+    return tuple([tuple(cells[start : start + width]) for start in range(0, len(cells), width)])
+
+
 def _rows_of(table: Any) -> Any:
     if hasattr(table, "shape"):
         if len(table.shape) != 2:
@@ -186,7 +197,7 @@ def _rows_of(table: Any) -> Any:
 
 
 def _shape(table: Sequence[Any]) -> tuple[int, int]:
-    if not set(map(type, table)) <= {list, tuple}:
+    if not _PLAIN.issuperset(map(type, table)):
         for i, row in enumerate(table):
             if isinstance(row, str | bytes | Mapping | Set) or not isinstance(row, Sized):
                 raise InputError(f"row {i + 1} is not a list. Write rows as [[2, -1], [-3, 2]].")
