@@ -19,10 +19,10 @@ from exactgame.balancing.aspects import VERDICTS, Verdict
 from exactgame.balancing.criteria import Criterion
 from exactgame.check.balance import Condition
 from exactgame.errors import CertificationError, InputError
-from exactgame.model import Game
+from exactgame.model import Constraint, Game, LinearProgram, Range
 from exactgame.presentable import Presentable
 from exactgame.scalars import abbreviated, ratio, to_fmpq
-from exactgame.simplex import Tableau, optimise
+from exactgame.simplex.programs import optimal_basis
 from exactgame.symbolic import Region, Span, value_function
 from exactgame.symbolic.formulas import Formula
 from exactgame.symbolic.kernels import Weights, equalising
@@ -171,12 +171,13 @@ class _Surplus:
     def _optimal_basis(self, sample: Real, margins: Sequence[fmpq_poly]) -> tuple[Weights, Weights]:
         """The p that maximises its margin, and the duals (μ, y), as polynomials."""
         at, height = sample.bounds[0], len(self.rows)
-        limits = [*([-cell(at) for cell in column] for column in self.columns), [1] * height]
+        losses = ([-cell(at) for cell in column] for column in self.columns)
+        limits = [Constraint(tuple(enumerate(loss)), Range(high=S.Zero)) for loss in losses]
+        total = Constraint(tuple(enumerate([1] * height)), Range(high=S.One))
         # With every gain positive, the optimum has Σp = 1 although only Σp ≤ 1 is asked.
-        gains = [margin(at) + 2 for margin in margins]
-        _, end = optimise(Tableau.of(limits, [0] * len(self.columns) + [1], gains))
-        used = [v for v in end.basic if v < height]
-        tight = [0, *(1 + v - height for v in end.nonbasic if 0 <= v - height < len(self.columns))]
+        gains = tuple(ratio(margin(at) + 2) for margin in margins)
+        bounds = (Range(S.Zero),) * height
+        tight, used, *_ = optimal_basis(LinearProgram(gains, (total, *limits), bounds, True))
         strategy = equalising([[fmpq_poly(), *row] for row in self.rows], used, tight, sample)
         ceiling = equalising([margins, *self.columns], tight, used, sample)
         if strategy is None or ceiling is None:

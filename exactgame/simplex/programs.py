@@ -25,6 +25,17 @@ def solve_objectives(
     program: LinearProgram, objectives: Iterable[Sequence[Rational]]
 ) -> Iterator[LinearSolution]:
     """The program under each objective in turn, each solve starting where the last ended."""
+    return (solution for solution, _ in _solved(program, objectives))
+
+
+def optimal_basis(program: LinearProgram) -> Basis:
+    """The proved basis of a program in the form: maximise c·x subject to Ax ≤ b and x ≥ 0."""
+    return next(_solved(program, [program.objective]))[1]
+
+
+def _solved(
+    program: LinearProgram, objectives: Iterable[Sequence[Rational]]
+) -> Iterator[tuple[LinearSolution, Basis]]:
     from exactgame.simplex.evidence import search
     from exactgame.simplex.standard import StandardForm
 
@@ -37,4 +48,4 @@ def solve_objectives(
     for objective in objectives:
         form.aim(replace(program, objective=tuple(objective)))
         solution, basis = search(form.cells, form.floats.copy, proved, basis)
-        yield solution
+        yield solution, basis
