@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from sympy import Basic, Expr, Rational, S, Symbol
+from sympy import Basic, Expr, Rational, S, Symbol, default_sort_key
 from sympy.core.alphabets import greeks
 from sympy.printing.printer import Printer
 
@@ -243,13 +243,17 @@ class _Shaper(Printer):
         return _sum(total)
 
     def _print_Mul(self, product: Expr) -> Row:
-        factors = product.as_ordered_factors()
-        number = S.One
-        for factor in filter(lambda factor: factor.is_Number, factors):
-            number *= factor
-        factors = [factor for factor in factors if not factor.is_Number]
-        above = [factor for factor in factors if not _is_reciprocal(factor)]
-        below = [factor.base**-factor.exp for factor in factors if _is_reciprocal(factor)]
+        first, *rest = product.args
+        if first.is_Integer and abs(first.p) > 1 and len(rest) == 1 and (power := _power(rest[0])):
+            return (*self._print_Rational(first), *power)  # Nearly every term of a polynomial.
+        number, others = S.One, []
+        for factor in product.args:
+            if factor.is_Number:
+                number = factor if number is S.One else number * factor
+            else:
+                others.append(factor)
+        above = _in_order([factor for factor in others if not _is_reciprocal(factor)])
+        below = [f.base**-f.exp for f in _in_order(list(filter(_is_reciprocal, others)))]
         sign = (NEGATIVE,) if number < 0 else ()
         is_monomial = all(factor.as_base_exp()[0].is_Symbol for factor in above)
         top, bottom = abs(number).as_numer_denom()
@@ -313,11 +317,23 @@ class _Shaper(Printer):
         return (Brackets(_joined(cases, COMMA)),)
 
 
+@lru_cache(256)
+def _power(factor: Expr) -> Row:
+    """Empty unless it is a positive whole power of an unknown."""
+    base, exponent = factor.as_base_exp()
+    return _SHAPER._print(factor) if base.is_Symbol and exponent.is_Integer and exponent > 0 else ()
+
+
+def _in_order(factors: list[Expr]) -> list[Expr]:
+    """The key of a long sum is dear, so one that stands alone is spared it."""
+    return sorted(factors, key=default_sort_key) if len(factors) > 1 else factors
+
+
 def _is_reciprocal(factor: Expr) -> bool:
     """1/k is; 10⁻³, left unevaluated on purpose, is not."""
     if not factor.is_Pow or (factor.base.is_Integer and factor.exp.is_Integer):
         return False
-    return bool(factor.exp.is_Rational and factor.exp < 0)
+    return bool(factor.exp.is_Rational and factor.exp.p < 0)
 
 
 _SHAPER = _Shaper()
