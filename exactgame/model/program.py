@@ -29,14 +29,16 @@ class _Constraint(NamedTuple):
 
 
 class Constraint(_Constraint):
-    """The sum of coefficient × variable over `terms`, each (variable, coefficient), is limited."""
+    """The sum of coefficient × variable over `terms`, each (variable, coefficient), is limited.
+
+    In programs that no user sees, coefficients may be Python's or flint's numbers.
+    """
 
     @cached_property
     def whole(self) -> tuple[list[tuple[int, int]], int]:
         """The terms other than 0 as whole numbers, and the denominator that they are over."""
-        ratios = [(j, int(a.numerator), int(a.denominator)) for j, a in self.terms]
-        unit = math.lcm(*{q for _, _, q in ratios})
-        return [(j, p * (unit // q)) for j, p, q in ratios if p], unit
+        unit = math.lcm(*{a.denominator for _, a in self.terms})
+        return [(j, int(a.numerator * (unit // a.denominator))) for j, a in self.terms if a], unit
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,8 @@
 """The CPLEX LP format."""
 
 import re
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from sympy import Rational, S, oo
@@ -27,7 +29,7 @@ _KEYWORD = re.compile(
 )
 _NAME = r"[^\s0-9.,;/+\-<>=≤≥−:*^\[\]][^\s+\-<>=≤≥−:*^]*"
 _TOKEN = re.compile(
-    rf"(?P<label>[^\s+<>=:-][^\s+<>=:]{{0,254}})\s*:|(?P<number>{UNSIGNED})|(?P<name>{_NAME})"
+    rf"(?P<label>[^\s+<>=:-][^\s+<>=:]{{0,254}}):|(?P<number>{UNSIGNED})|(?P<name>{_NAME})"
     r"|(?P<sign>[+−-])|(?P<relation>=?[<>]=?|==?|[≤≥])|(?P<times>\*)|(?P<stray>\S)"
 )
 
@@ -35,11 +37,10 @@ _TOKEN = re.compile(
 class _Token(NamedTuple):
     kind: str
     text: str
-    line: int
 
 
 def read_lp(text: str) -> LinearProgram:
-    parser = _Parser(_tokens(text))
+    parser = _Parser(*_tokens(text))
     try:
         parser.read()
     except InputError as error:
@@ -47,26 +48,34 @@ def read_lp(text: str) -> LinearProgram:
     return parser.draft.finished()
 
 
-def _tokens(text: str) -> list[_Token]:
+def _tokens(text: str) -> tuple[list[_Token], list[int]]:
+    """The tokens, and the line of each."""
+
+    @lru_cache(2**14)  # Names and signs recur.
+    def in_word(word: str) -> list[_Token]:
+        return [
+            _Token(kind := str(found.lastgroup), found[kind]) for found in _TOKEN.finditer(word)
+        ]
+
     tokens: list[_Token] = []
+    places: list[int] = []
     sections = list(reversed(_KEYWORDS))
     for place, written in enumerate(text.splitlines(), 1):
         line, start = " ".join(written.partition("\\")[0].split()), 0
         if not tokens and (sense := _SENSE.match(line)):
-            tokens.append(_Token("sense", sense[1].lower(), place))
+            tokens.append(_Token("sense", sense[1].lower()))
             start = sense.end()
         elif keyword := _KEYWORD.match(line):
-            tokens.append(_Token("section", sections[(keyword.lastindex or 0) - 1], place))
+            tokens.append(_Token("section", sections[(keyword.lastindex or 0) - 1]))
             start = keyword.end()
-        for found in _TOKEN.finditer(line, start):
-            kind = str(found.lastgroup)
-            tokens.append(_Token(kind, found[kind], place))
-    return [*tokens, _Token("section", "", tokens[-1].line if tokens else 1)]
+        tokens += chain.from_iterable(map(in_word, line[start:].replace(" :", ":").split()))
+        places += [place] * (len(tokens) - len(places))
+    return [*tokens, _Token("section", "")], places + (places[-1:] or [1])
 
 
 class _Parser:
-    def __init__(self, tokens: list[_Token]) -> None:
-        self.tokens = tokens
+    def __init__(self, tokens: list[_Token], places: list[int]) -> None:
+        self.tokens, self.places = tokens, places
         self.at = 0
         self.line = 1
         self.draft = Draft()
@@ -80,7 +89,7 @@ class _Parser:
         token = self.next
         if token.kind != kind or not token.text:
             return ""
-        self.at, self.line = self.at + 1, token.line
+        self.at, self.line = self.at + 1, self.places[self.at]
         return token.text
 
     def expect(self, kind: str, wanted: str) -> str:
@@ -89,7 +98,7 @@ class _Parser:
         raise self.unexpected(wanted)
 
     def unexpected(self, wanted: str) -> InputError:
-        kind, text, self.line = self.next
+        (kind, text), self.line = self.next, self.places[self.at]
         if text in ("[", "^", "*"):
             return InputError("a product of variables is not linear, so it cannot be solved.")
         if text == ";":
@@ -140,8 +149,20 @@ class _Parser:
             else:
                 j = self.draft.position(self.variable())
                 terms[j] = terms[j] + coefficient if j in terms else coefficient
+            self.plain_terms(terms)
             more = self.next.kind == "sign"
         return terms, constant
+
+    def plain_terms(self, terms: dict[int, Rational]) -> None:
+        """Hurry through the likes of `+ 3 x` with x already met, which are most of a large file."""
+        tokens, known = self.tokens, self.draft.variables
+        for at in range(self.at, len(tokens) - 2, 3):
+            (first, sign), (second, size), (third, name) = tokens[at : at + 3]
+            is_plain = first == "sign" and second == "number" and third == "name"
+            if not is_plain or (j := known.get(name)) is None or j in terms:
+                return
+            self.at, self.line = at + 3, self.places[at + 2]
+            terms[j] = number(size if sign == "+" else "-" + size)
 
     def variable(self) -> str:
         """Names may hold brackets and slashes, so `2 (x + y)` and `x/2` would pass for names."""
@@ -191,11 +212,11 @@ class _Parser:
         terms, constant = self.expression()
         limits = self.limits(opening)
         # Otherwise the y of `x <= 2 y` would silently open the next constraint.
-        if self.next.line == self.line and self.next.kind not in ("label", "section"):
+        if self.places[self.at] == self.line and self.next.kind not in ("label", "section"):
             raise self.unexpected("the end of the line (variables belong on the left)")
         ends = limits.get("low", -oo), limits.get("high", oo)
         shifted = between(*(end - constant if constant else end for end in ends))
-        kept = tuple(term for term in terms.items() if term[1])
+        kept = tuple(term for term in terms.items() if term[1].p)
         self.draft.constraints.append(Constraint(kept, shifted, name))
 
     def bound(self) -> None:
