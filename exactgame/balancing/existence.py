@@ -94,7 +94,9 @@ class Acceptable:
     @cached_property
     def _program(self) -> LinearProgram:
         height = self.best.game.shape[0]
-        earns = [Constraint(terms, Range(self.threshold)) for terms in column_terms(self.best.game)]
+        # As upper limits on losses, so that the duals are a certificate's weights as they stand.
+        losses = (tuple((i, -a) for i, a in terms) for terms in column_terms(self.best.game))
+        earns = [Constraint(terms, Range(high=-self.threshold)) for terms in losses]
         constraints, bounds = (*earns, sums_to_one(height)), (Range(S.Zero),) * height
         return LinearProgram((S.Zero,) * height, constraints, bounds, maximise=True)
 
@@ -126,7 +128,7 @@ class Acceptable:
         for done, (rows, found) in enumerate(solutions, 1):
             if found.objective is None or found.x is None or found.duals is None:
                 raise CertificationError("no strategy earns a threshold below the value")
-            y = tuple(-dual for dual in found.duals[:width])
+            y = found.duals[:width]
             self._extremes[rows, sign] = Extreme(sign * found.objective, found.x, y)
             self._seen.append(found.x)
             progress.report(f"Bounding shares: {done} of {len(unsettled)}")

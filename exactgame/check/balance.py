@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from sympy import Rational, S
 
-from exactgame.check.games import concessions, distribution_fault, gains
+from exactgame.check.games import distribution_fault
+from exactgame.check.programs import over_one_denominator
+from exactgame.check.totals import totals
 from exactgame.model import Game
+from exactgame.scalars import to_fmpq
 
 
 class Condition(NamedTuple):
@@ -35,7 +38,8 @@ def witness_fault(
     """Why `witness` is not an acceptable strategy that meets the condition; None when it is."""
     if fault := distribution_fault(witness, game.shape[0]):
         return f"the witness {fault}"
-    if min(gains(game, witness)) < threshold:
+    weights, unit = over_one_denominator(list(map(to_fmpq, witness)))
+    if min(totals(game.payoffs, weights, True)) < to_fmpq(threshold) * unit * game.payoffs.scale:
         return "the witness earns less than the threshold"
     if not condition.met_at(condition.sign * sum(witness[i] for i in condition.rows)):
         return "the witness does not meet the condition"
@@ -50,12 +54,14 @@ def certificate_fault(
     An acceptable p that met the condition would have p·(Ay + μg) ≥ tΣy + μh, strictly so if the
     condition is strict and μ > 0. No p does if no single row does.
     """
-    if len(y) != game.shape[1] or min(y) < 0 or mu < 0:
+    weights, unit = over_one_denominator(list(map(to_fmpq, y)))
+    if len(y) != game.shape[1] or min(weights) < 0 or mu < 0:
         return "the certificate needs one weight for each column, and none negative"
-    bonus = mu * condition.sign
-    payoffs = enumerate(concessions(game, y))
-    most = max(payoff + bonus if i in condition.rows else payoff for i, payoff in payoffs)
-    needed = threshold * sum(y) + mu * condition.level
+    scale = game.payoffs.scale
+    bonus = to_fmpq(mu) * unit * scale
+    payoffs = enumerate(totals(game.payoffs, weights, False))
+    most = max(total + bonus * condition.sign * (i in condition.rows) for i, total in payoffs)
+    needed = to_fmpq(threshold) * scale * sum(weights) + bonus * to_fmpq(condition.level)
     if most < needed or (most == needed and condition.strict and mu > 0):
         return None
     return "the certificate leaves room for a strategy"
