@@ -1,48 +1,42 @@
 """Setting min Σr up so that the float guide finds its basis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from exactgame.check import solution_fault
 from exactgame.games.min_sum import read_off
-from exactgame.model import Game, Solution
+from exactgame.model import Game, Matrix, Solution
 from exactgame.simplex.basis import Basis
 from exactgame.simplex.evidence import Evidence, first_proved, search
 from exactgame.simplex.guide import Tolerances, guide
+from exactgame.simplex.scaling import Scaling
 from exactgame.simplex.tables import Table
 
 OUTLYING = 10**5  # An outlier is this many times as far out as the usual payoffs are spread.
-FEWEST_SPARSE_CELLS = 2500
+BADLY_SCALED = 1000  # Between the quartiles of the rows' typical payoffs, or of the columns'.
+FEWEST_CELLS_STUDIED = 400  # In a smaller game, looking for short cuts costs more than they save.
+LARGEST_DENSE_HUNCH = 150  # Beyond this many rows, a wrong hunch costs too much.
 
 
 class _Programme:
     """max Σy subject to (A + added)·y ≤ 1. If `swapped`, A is the game as the column player sees
-    it. The payoffs of A are `spread` apart."""
+    it."""
 
-    def __init__(self, game: Game, swapped: bool, added: Any, spread: Any) -> None:
-        self.game, self.swapped, self.added, self.spread = game, swapped, added, spread
+    def __init__(self, game: Game, swapped: bool, added: Any) -> None:
+        self.game, self.swapped, self.added = game, swapped, added
         payoffs = game.payoffs.array.T if swapped else game.payoffs.array
-        self.cells = np.ones((payoffs.shape[0] + 1, payoffs.shape[1] + 1), payoffs.dtype)
+        self.cells = _bordered((payoffs.shape[0] + 1, payoffs.shape[1] + 1), payoffs.dtype, "C")
         (np.subtract if swapped else np.add)(added, payoffs, out=self.cells[:-1, :-1])
-        self.cells[-1, -1] = 0
-
-    def floats(self) -> Table:
-        cells, spread = self.cells[:-1, :-1], self.spread
-        if self.added and type(spread) is int and spread > 4 * OUTLYING:
-            cells, spread = _gap_closed(cells, spread)
-        table = np.ones(self.cells.shape, order="F")
-        np.divide(cells, spread, out=table[:-1, :-1], casting="unsafe")
-        table[-1, -1] = 0
-        return table
 
     def proved(self, evidence: Evidence) -> Solution | None:
         x, duals = evidence.x, evidence.y
-        if evidence.basis.status != "optimal" or not all(
-            any(side) and min(side) >= 0 for side in (x.numerators, duals.numerators)
-        ):
-            return None
+        for side in (x.numerators, duals.numerators):
+            if evidence.basis.status != "optimal" or not any(side) or min(side) < 0:
+                return None
         y = dict(zip(x.places, x.numerators, strict=True))
         r = dict(zip(duals.places, duals.numerators, strict=True))
         if self.swapped:  # The programmes change places, and the value changes sign.
@@ -54,27 +48,87 @@ class _Programme:
 
 def by_guide(game: Game, least: Any, spread: Any) -> Solution:
     height, width = game.payoffs.shape
-    if height * width >= FEWEST_SPARSE_CELLS and (nonzeros := game.payoffs.nonzeros):
-        # Adding a constant would fill in the zeros, and a player who is ahead needs none.
-        behind = sum(nonzeros[2]) < 0
-        for swapped in (behind, not behind):
-            bare = _Programme(game, swapped, 0, spread)
-            if found := first_proved(bare.cells, _quick_guesses(bare), bare.proved):
-                return found
     # The simplex method takes fewer pivots when the constraints are the fewer.
     tall = height > width
-    programme = _Programme(game, tall, 2 * spread + least if tall else spread - least, spread)
-    return search(programme.cells, programme.floats, programme.proved)
+    added = 2 * spread + least if tall else spread - least
+    if height * width >= FEWEST_CELLS_STUDIED:
+        for programme, bases in _short_cuts(game, spread, added):
+            if found := first_proved(programme.cells, bases, programme.proved):
+                return found
+    programme = _Programme(game, tall, added)
+    return search(programme.cells, partial(_floats, programme.cells, spread), programme.proved)
 
 
-def _quick_guesses(programme: _Programme) -> Iterator[Basis]:
-    table = programme.floats()
-    height, width = table.shape[0] - 1, table.shape[1] - 1
-    if height == width == len(set(table[:-1, :-1].argmax(axis=0).tolist())):
-        everything = tuple(range(height))
-        yield Basis(everything, everything)
-    if (basis := guide(table, Basis(), Tolerances())).status == "optimal":
+def _short_cuts(
+    game: Game, spread: Any, added: Any
+) -> Iterator[tuple[_Programme, Iterable[Basis]]]:
+    """Guesses that suit only some games, each with the programme that it is for."""
+    payoffs = game.payoffs
+    entries: Any = payoffs.nonzeros
+    hunches = _every_strategy(payoffs) if entries or payoffs.shape[0] <= LARGEST_DENSE_HUNCH else []
+    if not entries and _is_badly_scaled(payoffs, spread):
+        places = payoffs.array.nonzero()
+        entries = *places, payoffs.array[places].tolist()
+    # Adding a constant fills in zeros and swamps small rows, and a player who is ahead needs none.
+    # Payoffs that cancel out suggest that neither is.
+    if entries and (lead := sum(entries[2])):
+        for swapped in (lead < 0, lead > 0):
+            bare = _Programme(game, swapped, 0)
+            yield bare, chain(hunches, _scaled_guess(bare, *entries))
+            hunches = []
+    if hunches:
+        yield _Programme(game, False, added), hunches
+
+
+def _every_strategy(payoffs: Matrix) -> list[Basis]:
+    """Where each row has a best reply of its own, as in hide and seek, all may be played."""
+    height, width = payoffs.shape
+    for best in (np.argmax, np.argmin) if height == width else ():
+        if len(set(best(payoffs.array, axis=1).tolist())) == width:
+            return [Basis(tuple(range(height)), tuple(range(width)))]
+    return []
+
+
+def _is_badly_scaled(payoffs: Matrix, spread: Any) -> bool:
+    """Whether the typical payoff of a row, or of a column, varies widely."""
+    if type(spread) is int and spread < OUTLYING:
+        return False
+    height, width = payoffs.shape
+    sample = abs(payoffs.array[:: height // 12 + 1, :: width // 12 + 1])
+    for lines in (sample, sample.T):
+        medians = sorted(sorted(line)[len(line) // 2] for line in lines.tolist())
+        if medians[~(len(medians) // 4)] > medians[len(medians) // 4] * BADLY_SCALED > 0:
+            return True
+    return False
+
+
+def _scaled_guess(bare: _Programme, rows: Any, columns: Any, cells: list[Any]) -> Iterator[Basis]:
+    if bare.swapped:
+        rows, columns, cells = columns, rows, [-cell for cell in cells]
+    height, width = (side - 1 for side in bare.cells.shape)
+    scaling = Scaling(rows, columns, cells, [1] * height, width)
+    scaling.aim([1] * width)
+    if (basis := guide(scaling.floats, Basis(), Tolerances())).status == "optimal":
         yield basis
+
+
+def _floats(cells: Table, spread: Any) -> Table:
+    """With the payoffs, which run from `spread` to twice it, between 1 and 2."""
+    payoffs = cells[:-1, :-1]
+    if type(spread) is int and spread > 4 * OUTLYING:
+        payoffs, spread = _gap_closed(payoffs, spread)
+    if type(spread) is int and spread < 1e300 and payoffs.dtype == object:
+        payoffs, spread = payoffs.astype(float), float(spread)  # Quicker than long division.
+    table = _bordered(cells.shape, float, "F")
+    np.divide(payoffs, spread, out=table[:-1, :-1], casting="unsafe")
+    return table
+
+
+def _bordered(shape: tuple[int, ...], kind: Any, order: Any) -> Table:
+    """Room for the payoffs, with every limit and cost 1."""
+    table = np.empty(shape, kind, order)
+    table[-1], table[:, -1], table[-1, -1] = 1, 1, 0
+    return table
 
 
 def _gap_closed(cells: Table, spread: int) -> tuple[Table, int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sympy import Rational
@@ -36,6 +37,8 @@ def optimal_basis(program: LinearProgram) -> Basis:
 def _solved(
     program: LinearProgram, objectives: Iterable[Sequence[Rational]]
 ) -> Iterator[tuple[LinearSolution, Basis]]:
+    import numpy as np
+
     from exactgame.simplex.evidence import search
     from exactgame.simplex.standard import StandardForm
 
@@ -47,5 +50,5 @@ def _solved(
 
     for objective in objectives:
         form.aim(replace(program, objective=tuple(objective)))
-        solution, basis = search(form.cells, form.floats.copy, proved, basis)
+        solution, basis = search(form.cells, partial(np.copy, form.scaling.floats), proved, basis)
         yield solution, basis
