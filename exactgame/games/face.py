@@ -44,6 +44,7 @@ class Face:
     solution: Solution  # Seen so that the player has the columns.
     spare_columns: list[int]
     spare_rows: list[int]
+    replies: list[int]  # Those that are heeded.
 
     @classmethod
     def of(cls, solution: Solution, player: Player) -> "Face":
@@ -54,7 +55,8 @@ class Face:
             solution = Solution(game, value, solution.column, solution.row, solution.kernel[::-1])
         rows, columns = solution.kernel
         as_good = set(best_replies(solution.game, solution.row)).difference(columns)
-        return cls(solution, sorted(as_good), [i for i in rows if not solution.row[i]])
+        unplayed = [i for i in rows if not solution.row[i]]
+        return cls(solution, sorted(as_good), unplayed, list(range(len(solution.row))))
 
     @property
     def moves(self) -> int:
@@ -70,8 +72,9 @@ class Face:
     def quantities(self) -> list[Quantity]:
         """The moves themselves, the kernel's probabilities, and the slacks that can fall."""
         payoffs, (rows, columns) = self.solution.game.payoffs, self.solution.kernel
-        lines = list(map(tuple, payoffs.lines([*columns, *self.spare_columns], False)))
-        kind = fmpz_mat if type(lines[0][0]) is int else fmpq_mat
+        cells = payoffs.lines([*columns, *self.spare_columns], False, self.replies)
+        lines = dict(zip(self.replies, map(tuple, cells), strict=True))
+        kind = fmpz_mat if type(cells[0][0]) is int else fmpq_mat
         size, kernel, zeros = len(rows), [lines[i] for i in rows], (0,) * len(self.spare_rows)
 
         # Each of the kernel's replies, with its slack, gets the value; the probabilities sum to 1.
@@ -83,7 +86,7 @@ class Face:
         found += _quantities(rates, 1, chances)
 
         seen, (whole, unit) = set(kernel), rates.numer_denom()
-        if others := [line for line in dict.fromkeys(lines) if line not in seen]:
+        if others := [line for line in dict.fromkeys(lines.values()) if line not in seen]:
             played = kind([(*line[:size], -1) for line in others])
             rates = kind([line[size:] + zeros for line in others]) * unit - played * whole
             corner = fmpq_mat(size + 1, 1, [*chances, to_fmpq(self.solution.value) * payoffs.scale])
@@ -121,15 +124,16 @@ def _quantities(rates: fmpq_mat, over: int, rooms: Sequence[fmpq]) -> Iterator[Q
 
 
 def is_only_optimum(solution: Solution, player: Player) -> bool:
-    face = Face.of(solution, player)
+    if not (face := Face.of(solution, player)).moves:
+        return True
+    # Only the replies that are already best can block a short step.
+    face = replace(face, replies=best_replies(face.solution.game.swapped(), face.solution.column))
     # Where there are a great many moves, a few of them are nearly always enough to leave by.
     part = replace(face, spare_columns=face.spare_columns[:FEW_SPARE])
     return _is_a_point(part) and (part.moves == face.moves or _is_a_point(face))
 
 
 def _is_a_point(face: Face) -> bool:
-    if not face.moves:
-        return True
     # Some mixture of moves is free unless the quantities without room, as a game, block them all.
     blocking = [rates for rates, _, room in face.quantities[face.moves :] if rates and not room]
     table = [[rates.get(k, 0) for k in range(face.moves)] for rates in blocking]
