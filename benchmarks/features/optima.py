@@ -26,6 +26,9 @@ def measurements():
         yield Measurement(f"`solve(even=True)`, {shape}", evening)
         command = process_time(EXACTGAME, "solve", typed, "--all")
         yield Measurement(f"`exactgame solve --all`, {shape}", command)
+    for size in (100, 1000):
+        listing = best_time(lambda size=size: eg.optimal_strategies([[0] * size] * size).text())
+        yield Measurement(f"Listing the optima of {size}×{size} zeros, as text", listing)
     for size in (30, 300):
         floats = families.table(size, size, rng.random)
         seconds = best_time(lambda floats=floats: eg.solve(floats))

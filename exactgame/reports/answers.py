@@ -4,7 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from exactgame.document import Block, Document, Heading, Line, Math, Paragraph, Table, Text, line
+from exactgame.document import (
+    Block,
+    Document,
+    Heading,
+    Line,
+    Lines,
+    Math,
+    Paragraph,
+    Table,
+    Text,
+    line,
+)
 from exactgame.games import Optima, is_only_optimum, play_safe
 from exactgame.model import PLAYERS, Game, Mix, Player, Solution
 from exactgame.presentable import Presentable
@@ -13,6 +24,7 @@ from exactgame.scalars import decimal_text
 
 MOST_IN_A_SENTENCE = 4
 MOST_NAMED = 12
+SPARSEST_TABLE = 20  # With more cells than this for each probability, optima are listed.
 
 
 def describe(result: Any) -> Document:
@@ -143,7 +155,15 @@ def _all_optima(optima: Optima, player: Player) -> Iterator[Block]:
         yield Paragraph("The one above is the only one.")
         return
     yield Paragraph(f"These {len(mixes):,} are the extreme ones. Any mixture of them is optimal.")
-    used = [k for k in range(len(labels)) if any(mix[k] for mix in mixes)]
+    played = [[k for k, chance in enumerate(mix) if chance.p] for mix in mixes]
+    used = sorted(set().union(*played))
+    if len(used) * len(mixes) > SPARSEST_TABLE * sum(map(len, played)):
+        said = (
+            listed(line(f"{labels[k]} with probability ", Math(mix[k])) for k in own)
+            for mix, own in zip(mixes, played, strict=True)
+        )
+        yield Lines(tuple(said), bullets=True)
+        return
     rows: Iterator[list[Line]] = (
         [line(str(number)), *(line(Math(mix[k])) for k in used)]
         for number, mix in enumerate(mixes, 1)

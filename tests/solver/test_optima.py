@@ -101,6 +101,9 @@ def test_independent_sets_of_twins_are_evened_in_one_programme(monkeypatch):
 def test_each_of_many_identical_strategies_is_listed():
     optima = eg.optimal_strategies([[0] * 300] * 2)
     assert [mix.index(1) for mix in optima.column] == list(range(300))
+    text = optima.text()
+    assert text.count("with probability 1") == 300
+    assert "C300 with probability 1" in text
 
 
 @pytest.mark.parametrize("unit", [1, 10**30, Rational(1, 3)])
