@@ -34,9 +34,22 @@ AGAINST_EXACT = [
     ("kuhn", 4, 2),
     ("sparse", 300, 2),
     ("diagonal", 300, 2),
+    ("diagonal", 1000, 2),
+    ("banded", 300, 2),
+    ("banded", 1000, 2),
+    ("network", 300, 2),
+    ("network", 1000, 2),
+    ("intervals", 300, 2),
+    ("harmonic", 300, 2),
+    ("cycle", 301, 2),
+    ("triangular", 100, 2),
+    ("geometric", 100, 2),
+    ("duel", 300, 2),
+    ("scaled_rows", 100, 2),
+    ("long_integers", 50, 2),
 ]
 AGAINST_HIGHS = (100, 200, 400, 1000)
-AGAINST_CDDLIB = (3, 10, 11, 30)  # The route changes between 10 and 11.
+AGAINST_CDDLIB = (3, 5, 8, 9, 10, 30)  # The route changes between 8 and 9.
 TINY_GAMES = 30  # One tiny game says little: it may even have a saddle point.
 
 

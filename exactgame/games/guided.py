@@ -76,7 +76,7 @@ def _short_cuts(
         entries = *places, payoffs.array[places].tolist()
     lead = sum(entries[2])
     bare = [partial(_Programme, game, swapped, 0) for swapped in (lead < 0, lead > 0) if lead]
-    for set_up in (*bare, shifted):
+    for set_up in [*bare, shifted]:
         programme = set_up()
         floats = partial(_scaled_floats, programme, *entries)
         bases = islice(guesses(programme.cells, floats, Basis()), RUNS_IN_DOUBLES)
