@@ -1,6 +1,6 @@
 """Setting min Σr up so that the float guide finds its basis."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice, takewhile
 from typing import Any
@@ -59,7 +59,7 @@ def by_guide(game: Game, least: Any, spread: Any) -> Solution:
 
 
 def _short_cuts(
-    game: Game, spread: Any, shifted: Callable[[], _Programme]
+    game: Game, spread: Any, shifted: partial[_Programme]
 ) -> Iterator[tuple[_Programme, Iterable[Basis]]]:
     """Guesses for a sparse or badly scaled game, each with the programme that it is for.
 
