@@ -62,8 +62,7 @@ class Tableau(NamedTuple):
 
     def entry(self, row: int, column: int) -> Rational:
         step = len(self.nonbasic) + 1
-        down = self.units[-2 if row in (-1, len(self.basic)) else self.basic[row]]
-        across = self.units[-1 if column in (-1, step - 1) else self.nonbasic[column]]
+        down, across = self.units[(*self.basic, -2)[row]], self.units[(*self.nonbasic, -1)[column]]
         return ratio(self.cells[row * step + column % step] * across, self.denominator * down)
 
     @property

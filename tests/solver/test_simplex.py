@@ -42,6 +42,15 @@ def test_a_pivot_is_gauss_jordan_elimination(rows, rng):
     assert tableau.dual().dual().expanded() == tableau.expanded()
 
 
+@given(matrices(SMALL))
+def test_entries_may_be_counted_from_either_end(rows):
+    limits, costs = [Rational(1, i + 2) for i in range(len(rows))], [Rational(1, 7)] * len(rows[0])
+    tableau = Tableau.of(rows, limits, costs)
+    given = [*([*row, b] for row, b in zip(rows, limits, strict=True)), [*(-c for c in costs), 0]]
+    for i in range(-len(given), len(given)):
+        assert [tableau.entry(i, j) for j in range(-len(given[i]), len(given[i]))] == given[i] * 2
+
+
 def test_beales_cycling_example_ends():
     a = [["1/4", -8, -1, 9], ["1/2", -12, "-1/2", 3], [0, 0, 1, 0]]
     costs = list(map(Rational, ["3/4", -20, "1/2", -6]))

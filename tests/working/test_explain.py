@@ -215,3 +215,10 @@ def test_small_working_loads_nothing_heavy():
         "sys.exit(bool({'numpy', 'typst', 'flask'} & set(sys.modules)))"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("board", ["aqa", "edexcel"])
+def test_fractional_payoffs_leave_the_sum_of_probabilities_alone(board):
+    working = eg.explain([["1/2", -1], [-1, "5/2"]], method="simplex", board=board, player="row")
+    assert "p₁ + p₂ " in words(working)
+    assert "(1/2)p₁ + (1/2)p₂" not in words(working)
