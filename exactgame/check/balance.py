@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from sympy import Rational, S
 
-from exactgame.check.games import distribution_fault
-from exactgame.check.programs import over_one_denominator
+from exactgame.check.games import as_weights, distribution_fault
 from exactgame.check.totals import totals
 from exactgame.model import Game
 from exactgame.scalars import to_fmpq
@@ -38,7 +37,7 @@ def witness_fault(
     """Why `witness` is not an acceptable strategy that meets the condition; None when it is."""
     if fault := distribution_fault(witness, game.shape[0]):
         return f"the witness {fault}"
-    weights, unit = over_one_denominator(list(map(to_fmpq, witness)))
+    weights, unit = as_weights(witness)
     if min(totals(game.payoffs, weights, True)) < to_fmpq(threshold) * unit * game.payoffs.scale:
         return "the witness earns less than the threshold"
     if not condition.met_at(condition.sign * sum(witness[i] for i in condition.rows)):
@@ -54,7 +53,7 @@ def certificate_fault(
     An acceptable p that met the condition would have p·(Ay + μg) ≥ tΣy + μh, strictly so if the
     condition is strict and μ > 0. No p does if no single row does.
     """
-    weights, unit = over_one_denominator(list(map(to_fmpq, y)))
+    weights, unit = as_weights(y)
     if len(y) != game.shape[1] or min(weights) < 0 or mu < 0:
         return "the certificate needs one weight for each column, and none negative"
     scale = game.payoffs.scale

@@ -57,15 +57,15 @@ def _dot(left: Sequence[fmpq], right: Sequence[fmpq]) -> fmpq:
     return sum((a * b for a, b in zip(left, right, strict=True) if b), fmpq())
 
 
-def over_one_denominator(numbers: Sequence[fmpq]) -> tuple[list[Any], Any]:
-    """Sums of long fractions are slow to reduce."""
+def _whole(numbers: Sequence[fmpq]) -> tuple[list[Any], Any]:
+    """Over one denominator, since sums of long fractions are slow to reduce."""
     numerators, denominator = fmpq_mat(len(numbers), 1, numbers).numer_denom()
     return list(map(int, numerators.entries())), denominator
 
 
 def _broken(program: LinearProgram, x: Sequence[fmpq], recession: bool) -> str | None:
     """The first bound or constraint that `x` breaks. A ray must only head away from each limit."""
-    levels, (whole, denominator) = list(x), over_one_denominator(x)
+    levels, (whole, denominator) = list(x), _whole(x)
     for constraint in program.constraints:
         terms, unit = constraint.whole
         levels.append(fmpq(sum([a * w for j, a in terms if (w := whole[j])]), denominator * unit))
@@ -81,9 +81,7 @@ def _broken(program: LinearProgram, x: Sequence[fmpq], recession: bool) -> str |
 def _floor(program: LinearProgram, costs: Sequence[fmpq], weights: Sequence[fmpq]) -> Any:
     """The lower bound on costs · x that these weights on the constraints prove, if any."""
     rows = [constraint.whole for constraint in program.constraints]
-    whole, denominator = over_one_denominator(
-        [w / unit for w, (_, unit) in zip(weights, rows, strict=True)]
-    )
+    whole, denominator = _whole([w / unit for w, (_, unit) in zip(weights, rows, strict=True)])
     totals = [0] * len(costs)
     for weight, (terms, _) in zip(whole, rows, strict=True):
         for j, a in terms if weight else ():

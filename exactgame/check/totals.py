@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exactgame.model import Matrix
+from exactgame.scalars.convert import LONG_BITS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _FEW_PRODUCTS = 700  # Up to this many, plain Python is the quickest.
-_LONG_BITS = 1200  # Beyond this, flint's products repay the cost of handing it the cells.
 
 
 def totals(payoffs: Matrix, weights: list[int], of_rows: bool, best: bool = False) -> list[Any]:
@@ -24,7 +24,8 @@ def totals(payoffs: Matrix, weights: list[int], of_rows: bool, best: bool = Fals
     if payoffs.is_small:
         lines = zip(*payoffs.rows) if of_rows else payoffs.rows  # noqa: B905
         return [sum(map(mul, line, weights)) for line in lines]
-    if payoffs.nonzeros is not None:
+    factors = list(filter(None, weights))
+    if payoffs.nonzeros and len(payoffs.nonzeros[2]) * 8 < len(factors) * payoffs.shape[of_rows]:
         rows, columns, cells = payoffs.nonzeros
         played, replies = (rows, columns) if of_rows else (columns, rows)
         found = [0] * payoffs.shape[of_rows]
@@ -32,7 +33,6 @@ def totals(payoffs: Matrix, weights: list[int], of_rows: bool, best: bool = Fals
             found[reply] += weights[k] * cell
         return found
 
-    factors = list(filter(None, weights))
     played = list(compress(range(len(weights)), weights))
     array = payoffs.array.take(played, 0).T if of_rows else payoffs.array.take(played, 1)
     if array.size <= _FEW_PRODUCTS:
@@ -76,7 +76,7 @@ def _long_products(array: NDArray[Any], factors: list[int], room: int, bits: int
     """`room` is the bits that a factor could have in sums of int64, and `bits` those it has."""
     if array.size > _FEW_PRODUCTS and room >= 16:
         return _by_limbs(array.astype("int64", copy=False), factors, 4 if room >= 32 else 2, bits)
-    return _by_flint(fmpz_mat, array, factors) if bits > _LONG_BITS else _products(array, factors)
+    return _by_flint(fmpz_mat, array, factors) if bits > LONG_BITS else _products(array, factors)
 
 
 def _products(array: NDArray[Any], factors: list[int]) -> list[Any]:

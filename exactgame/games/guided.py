@@ -1,6 +1,5 @@
 """Setting min Σr up so that the float guide finds its basis."""
 
-from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice, takewhile
 from typing import Any
@@ -50,38 +49,42 @@ def by_guide(game: Game, least: Any, spread: Any) -> Solution:
     # The simplex method takes fewer pivots when the constraints are the fewer.
     tall = height > width
     shifted = partial(_Programme, game, tall, 2 * spread + least if tall else spread - least)
-    if height * width >= FEWEST_CELLS_STUDIED:
-        for programme, bases in _short_cuts(game, spread, shifted):
-            if found := first_proved(programme.cells, bases, programme.proved):
-                return found
+    is_large = height * width >= FEWEST_CELLS_STUDIED
+    nonzeros = game.payoffs.nonzeros if is_large else None
+    if nonzeros and (
+        found := _rescaled(game, shifted, nonzeros, hide_and_seek(game.payoffs.array))
+    ):
+        return found
+
     programme = shifted()
-    return search(programme.cells, partial(_floats, programme.cells, spread), programme.proved)
+    bases = guesses(programme.cells, partial(_floats, programme.cells, spread), Basis())
+    if is_large and not nonzeros and _is_badly_scaled(game.payoffs, spread):
+        if found := first_proved(programme.cells, islice(bases, RUNS_IN_DOUBLES), programme.proved):
+            return found
+        places = game.payoffs.array.nonzero()
+        if found := _rescaled(game, shifted, (*places, game.payoffs.array[places].tolist()), []):
+            return found
+    return search(programme.cells, bases, programme.proved)
 
 
-def _short_cuts(
-    game: Game, spread: Any, shifted: partial[_Programme]
-) -> Iterator[tuple[_Programme, Iterable[Basis]]]:
-    """Guesses for a sparse or badly scaled game, each with the programme that it is for.
+def _rescaled(
+    game: Game, shifted: partial[_Programme], entries: Any, hunches: list[Basis]
+) -> Solution | None:
+    """Tries doubles on a sparse or badly scaled game, whose `entries` are those other than 0.
 
     A constant would fill in its zeros or swamp its small rows, and a player who is ahead needs
     none. If neither is ahead, the value is 0, and rescaling the game changes no optimal basis.
     """
-    payoffs = game.payoffs
-    entries: Any = payoffs.nonzeros
-    hunches = hide_and_seek(payoffs.array) if entries else []
-    if not entries:
-        if not _is_badly_scaled(payoffs, spread):
-            return
-        places = payoffs.array.nonzero()
-        entries = *places, payoffs.array[places].tolist()
     lead = sum(entries[2])
     bare = [partial(_Programme, game, swapped, 0) for swapped in (lead < 0, lead > 0) if lead]
     for set_up in [*bare, shifted]:
         programme = set_up()
-        floats = partial(_scaled_floats, programme, *entries)
-        bases = islice(guesses(programme.cells, floats, Basis()), RUNS_IN_DOUBLES)
-        yield programme, chain(hunches, takewhile(lambda basis: basis.status == "optimal", bases))
+        bases = guesses(programme.cells, partial(_scaled_floats, programme, *entries), Basis())
+        hopeful = takewhile(lambda basis: basis.status == "optimal", islice(bases, RUNS_IN_DOUBLES))
+        if found := first_proved(programme.cells, chain(hunches, hopeful), programme.proved):
+            return found
         hunches = []
+    return None
 
 
 def _is_badly_scaled(payoffs: Matrix, spread: Any) -> bool:

@@ -7,10 +7,10 @@ from exactgame.games.saddle import worst_cases
 from exactgame.model import Game, Solution
 from exactgame.scalars.convert import ratio, shares
 
-# Exact pivots beat the guide while rows × columns × the lesser, and the entries, stay below these.
-# Together they also keep every cell of the tableau within the range of doubles, for `steepest`.
-MOST_EXACT_WORK = 600
-LONGEST_EXACT_ENTRY = 2**120
+# Exact pivots beat the guide while rows × columns × the lesser stays below the first of these, or
+# the second if the entries are too long for doubles to tell apart.
+MOST_EXACT_WORK = (600, 1000)
+LONGEST_EXACT_ENTRY = 2**100  # So that, at those sizes, `steepest` meets no cell beyond doubles.
 
 
 def solve(game: Game) -> Solution:
@@ -23,7 +23,7 @@ def solve(game: Game) -> Solution:
         found = Solution(game, value, shares({i: 1}, height), shares({j: 1}, width), ((i,), (j,)))
     else:
         spread = max(maxima) - (least := min(minima))
-        is_tiny = height * width * min(height, width) <= MOST_EXACT_WORK
+        is_tiny = height * width * min(height, width) <= MOST_EXACT_WORK[spread > 2**53]
         if not (is_tiny and type(spread) is int and spread < LONGEST_EXACT_ENTRY):
             from exactgame.games.guided import by_guide  # Only this route needs numpy.
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 MAX_PAYOFFS = 6000 * 6000
 SMALL = 200  # Up to this many payoffs, plain Python beats numpy and spares its import.
-SPARSE = 8  # A table is sparse if at most one payoff in this many is not 0.
+SPARSE = 8  # A sparse table has at most this many payoffs a line, and one in this many, not 0.
 _PLAIN, _INT = frozenset({list, tuple}), frozenset({int})
 
 
@@ -142,12 +142,14 @@ class Matrix:
     @cached_property
     def nonzeros(self) -> tuple[list[int], list[int], list[Any]] | None:
         """The rows, columns and cells of the payoffs that are not 0; None unless sparse."""
-        flat = self.array.ravel()
-        for part in (flat[:: self.shape[1] + 3], flat):  # A sample spares dense tables the rest.
-            places = (part != 0).nonzero()[0]
-            if len(places) * SPARSE > len(part) * (1 if part is flat else 3):
-                return None
-        rows, columns = divmod(places, self.shape[1])
+        flat, width = self.array.ravel(), self.shape[1]
+        most = min(len(flat) // SPARSE, SPARSE * max(self.shape))
+        # A sample spares dense tables the rest.
+        if len((sample := flat[:: width + 3]).nonzero()[0]) * SPARSE > 3 * len(sample):
+            return None
+        if len(places := (flat != 0).nonzero()[0]) > most:
+            return None
+        rows, columns = divmod(places, width)
         return rows.tolist(), columns.tolist(), flat[places].tolist()
 
     def lines(

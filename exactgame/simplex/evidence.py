@@ -10,7 +10,6 @@ from exactgame import progress
 from exactgame.errors import CertificationError
 from exactgame.simplex.basis import Basis
 from exactgame.simplex.elimination import eliminate
-from exactgame.simplex.guesses import guesses
 from exactgame.simplex.lifting import lift
 from exactgame.simplex.tables import Table
 from exactgame.simplex.threads import blas_threads_for
@@ -38,17 +37,10 @@ class Evidence(NamedTuple):
 
 
 def search(
-    cells: Table,
-    floats: Callable[[], Table],
-    proved: Callable[[Evidence], Answer | None],
-    start: Basis = Basis(),  # noqa: B008 - immutable
+    cells: Table, bases: Iterable[Basis], proved: Callable[[Evidence], Answer | None]
 ) -> Answer:
-    """Maximise c·x subject to Ax ≤ b and x ≥ 0, where `cells` is [[A, b], [c, 0]].
-
-    `floats` makes a fresh copy of it in units that suit doubles. Returns the first answer that
-    `proved`, which calls the checker, accepts.
-    """
-    if (answer := first_proved(cells, guesses(cells, floats, start), proved)) is None:
+    """As `first_proved`, where the last of `bases` is the exact simplex's."""
+    if (answer := first_proved(cells, bases, proved)) is None:
         raise CertificationError("The checker rejected the exact simplex's answer.")
     return answer
 
@@ -56,7 +48,10 @@ def search(
 def first_proved(
     cells: Table, bases: Iterable[Basis], proved: Callable[[Evidence], Answer | None]
 ) -> Answer | None:
-    """The answer from the first of `bases` that is right, if any is."""
+    """Maximise c·x subject to Ax ≤ b and x ≥ 0, where `cells` is [[A, b], [c, 0]].
+
+    Returns the answer from the first of `bases` that `proved`, which calls the checker, accepts.
+    """
     tries: dict[Basis, int] = {}
     with blas_threads_for(cells.size), np.errstate(all="ignore"):
         for basis in bases:

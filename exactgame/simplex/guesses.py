@@ -26,7 +26,10 @@ _PRECISION_LOCK = Lock()  # flint has one working precision for all threads.
 
 
 def guesses(cells: Table, floats: Callable[[], Table], start: Basis) -> Iterator[Basis]:
-    """Ask for another only when the last was wrong."""
+    """Ask for another only when the last was wrong.
+
+    `floats` makes a fresh copy of `cells` in units that suit doubles.
+    """
     basis = start
     with suppress(np.linalg.LinAlgError):
         # The second run starts from a fresh factorisation, free of the first one's rounding.

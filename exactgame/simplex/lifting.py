@@ -15,12 +15,13 @@ import numpy as np
 from flint import fmpz, fmpz_mat
 from numpy.typing import NDArray
 
+from exactgame.scalars.convert import LONG_BITS
+
 Array = NDArray[Any]
 
 LONGEST_ENTRY = 200  # Bits. Beyond this flint is faster.
 FEWEST_DIGIT_BITS = 8
 GUARD_BITS = 40
-LONG_BITS = 1200  # Beyond this flint's integers are faster than Python's.
 
 
 class _Plan(NamedTuple):

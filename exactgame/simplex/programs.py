@@ -40,6 +40,7 @@ def _solved(
     import numpy as np
 
     from exactgame.simplex.evidence import search
+    from exactgame.simplex.guesses import guesses
     from exactgame.simplex.standard import StandardForm
 
     form, basis = StandardForm(program), Basis()
@@ -50,5 +51,6 @@ def _solved(
 
     for objective in objectives:
         form.aim(replace(program, objective=tuple(objective)))
-        solution, basis = search(form.cells, partial(np.copy, form.scaling.floats), proved, basis)
+        bases = guesses(form.cells, partial(np.copy, form.scaling.floats), basis)
+        solution, basis = search(form.cells, bases, proved)
         yield solution, basis

@@ -3,7 +3,7 @@ from dataclasses import replace
 from operator import mul
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 from sympy import Matrix, Rational
 
 import exactgame as eg
@@ -73,32 +73,40 @@ def test_leading_bits_keep_the_best_of_replies_that_nearly_tie(bits):
         assert best_replies(game, row) == [j for j, g in enumerate(earned) if g == min(earned)]
 
 
-@settings(max_examples=300)
-@given(
-    st.randoms(use_true_random=True),
-    st.sampled_from([1, 7, 23, 24, 25, 39, 40, 41, 59, 70]),
-    st.sampled_from([1, 31, 32, 54, 55, 63, 64, 65, 128, 1300]),
-    st.sampled_from([0.05, 1]),
-)
-def test_every_way_to_total_agrees_with_plain_sums(rng, cell_bits, weight_bits, density):
-    """Numbers at the ends of their ranges, and of one sign, come nearest to overflowing."""
-
-    def numbers(bits):
-        most = 2**bits - 1
-        kinds = [most, -most, 0, rng.randint(-most, most)]
-        pool = rng.sample(kinds, rng.randint(1, 4))
-        return lambda: rng.choice(pool)
-
-    cell, weight = numbers(cell_bits), numbers(weight_bits)
-    matrix = families.table(63, rng.choice([5, 63]), lambda: cell() * (rng.random() < density))
+def agrees_with_plain_sums(matrix, weight):
     payoffs = eg.Game(matrix).payoffs
-    for of_rows, lines, best in (
-        (True, list(zip(*matrix, strict=True)), min),
-        (False, matrix, max),
-    ):
+    columns = list(zip(*matrix, strict=True))
+    for of_rows, lines, best in ((True, columns, min), (False, matrix, max)):
         weights = [weight() for _ in lines[0]]
         plain = [sum(map(mul, line, weights)) for line in lines]
         assert totals(payoffs, weights, of_rows) == plain
         rough = totals(payoffs, weights, of_rows, best=True)
-        assert best(rough) == best(plain)
-        assert [total == best(plain) for total in rough] == [t == best(plain) for t in plain]
+        assert best(rough) == (aim := best(plain))
+        assert [total == aim for total in rough] == [total == aim for total in plain]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_largest_numbers_of_every_length_do_not_overflow(sign):
+    for cell_bits in range(1, 66):
+        matrix = [[sign * (2**cell_bits - 1)] * 31] * 31
+        for weight_bits in (*range(max(55 - cell_bits, 1), 62 - cell_bits), 64, 128, 1300):
+            agrees_with_plain_sums(matrix, lambda bits=weight_bits: 2**bits - 1)
+
+
+@given(st.randoms(use_true_random=True), st.sampled_from([0.03, 1]))
+def test_every_way_to_total_agrees_with_plain_sums(rng, density):
+    def numbers(bits):
+        pool = rng.sample([2**bits - 1, -(2**bits), 0, rng.getrandbits(bits)], rng.randint(1, 4))
+        return lambda: rng.choice(pool)
+
+    cell, weight = numbers(rng.randint(1, 70)), numbers(rng.randint(1, 130))
+    shape = rng.choice([(63, 63), (2, 511), (127, 7), (1, 900)])
+    agrees_with_plain_sums(
+        families.table(*shape, lambda: cell() * (rng.random() < density)), weight
+    )
+
+
+def test_dropped_bits_that_outweigh_the_kept_ones_still_decide():
+    """Column 0 is the best reply, though its leading bits are the worse."""
+    rows = [[2**40 + 2**17, 2**40 + 2**17 - 1]] * 300 + [[2**40, 2**40 + 2**17 - 1]] * 101
+    assert best_replies(eg.Game(rows), [Rational(2**90, 3)] * 401) == [0]

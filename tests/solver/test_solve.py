@@ -17,7 +17,7 @@ from tests.support import matrices, shared_cases
 
 def guided(matrix):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(solving, "MOST_EXACT_WORK", 0)
+        patch.setattr(solving, "MOST_EXACT_WORK", (0, 0))
         return eg.solve(matrix)
 
 
@@ -233,12 +233,14 @@ def test_a_table_that_fills_in_is_handed_to_delayed_pivots(monkeypatch):
     monkeypatch.setattr(tables, "DelayedTable", lambda *given: handed.append(1) or honest(*given))
     monkeypatch.delattr(guided_route, "search")
     rng = random.Random(1)
-    matrix = families.table(220, 220, lambda: rng.randint(1, 9) * (rng.random() < 0.1))
+    matrix = families.table(400, 400, lambda: rng.randint(1, 9) * (rng.random() < 0.017))
+    for i, row in enumerate(matrix):
+        row[i] = 1
     assert proves(matrix, eg.solve(matrix))
     assert handed
 
 
-@pytest.mark.parametrize("size", [7, 8])
+@pytest.mark.parametrize("size", [9, 10])
 def test_the_longest_entries_of_exact_pivots_do_not_overflow_their_pricing(size):
     rng, most = random.Random(size), solving.LONGEST_EXACT_ENTRY - 1
     matrix = [[most - rng.randrange(9) if i == j else 0 for j in range(size)] for i in range(size)]
