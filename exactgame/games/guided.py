@@ -59,7 +59,7 @@ def by_guide(game: Game, least: Any, spread: Any) -> Solution:
     programme = shifted()
     bases = guesses(programme.cells, partial(_floats, programme.cells, spread), Basis())
     if is_large and not nonzeros and _is_badly_scaled(game.payoffs, spread):
-        if found := first_proved(programme.cells, islice(bases, RUNS_IN_DOUBLES), programme.proved):
+        if found := first_proved(programme.cells, islice(bases, 1), programme.proved):
             return found
         places = game.payoffs.array.nonzero()
         if found := _rescaled(game, shifted, (*places, game.payoffs.array[places].tolist()), []):
