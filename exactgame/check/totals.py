@@ -15,6 +15,7 @@ from exactgame.scalars.convert import LONG_BITS
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+_SUM_BITS = 62  # One fewer than int64 holds, so that a sum can be raised to be positive.
 _FEW_PRODUCTS = 700  # Up to this many, plain Python is the quickest.
 
 
@@ -38,17 +39,16 @@ def totals(payoffs: Matrix, weights: list[int], of_rows: bool, best: bool = Fals
     if array.size <= _FEW_PRODUCTS:
         return _products(array, factors)
     if isinstance(array[0, 0], fmpq):
-        return _by_flint(fmpq_mat, array, factors)
+        return _by_flint(fmpq_mat(array.tolist()), factors)
     cell_bits = int(max(array.max(), -array.min())).bit_length()
     weight_bits = max(max(factors), -min(factors)).bit_length()
-    room = 62 - len(factors).bit_length()
-    if cell_bits + weight_bits <= room:
+    if cell_bits + weight_bits + len(factors).bit_length() <= _SUM_BITS:
         return list((array.astype("int64", copy=False) @ factors).tolist())
     if not best:
-        return _long_products(array, factors, room - cell_bits, weight_bits)
+        return _long_products(array, factors, cell_bits, weight_bits)
     sign = 1 if of_rows else -1
     replies = _contenders(array, factors, sign, cell_bits, weight_bits)
-    close = _long_products(array.take(replies, 0), factors, room - cell_bits, weight_bits)
+    close = _long_products(array.take(replies, 0), factors, cell_bits, weight_bits)
     found = [close[0] + sign] * len(array)
     for reply, total in zip(replies, close, strict=True):
         found[reply] = total
@@ -72,19 +72,25 @@ def _contenders(
     return list((rough <= rough.min() + 2 * doubt).nonzero()[0].tolist())
 
 
-def _long_products(array: NDArray[Any], factors: list[int], room: int, bits: int) -> list[Any]:
-    """`room` is the bits that a factor could have in sums of int64, and `bits` those it has."""
+def _long_products(array: NDArray[Any], factors: list[int], cell_bits: int, bits: int) -> list[Any]:
+    """The cells have up to `cell_bits`, and the factors up to `bits`."""
+    room = _SUM_BITS - len(factors).bit_length() - cell_bits
     if array.size > _FEW_PRODUCTS and room >= 16:
         return _by_limbs(array.astype("int64", copy=False), factors, 4 if room >= 32 else 2, bits)
-    return _by_flint(fmpz_mat, array, factors) if bits > LONG_BITS else _products(array, factors)
+    if bits <= LONG_BITS:
+        return _products(array, factors)
+    if 62 < cell_bits <= 120:  # flint takes in two machine words sooner than one longer number.
+        high, low = (fmpz_mat(half.tolist()) for half in (array >> 60, array & 2**60 - 1))
+        return _by_flint(high * 2**60 + low, factors)
+    return _by_flint(fmpz_mat(array.tolist()), factors)
 
 
 def _products(array: NDArray[Any], factors: list[int]) -> list[Any]:
     return [sum(map(mul, line, factors)) for line in array.tolist()]
 
 
-def _by_flint(kind: Any, array: NDArray[Any], factors: list[int]) -> list[Any]:
-    return list((kind(array.tolist()) * kind(len(factors), 1, factors)).entries())
+def _by_flint(lines: Any, factors: list[int]) -> list[Any]:
+    return list((lines * fmpz_mat(len(factors), 1, factors)).entries())
 
 
 def _by_limbs(array: NDArray[Any], factors: Sequence[int], size: int, bits: int) -> list[int]:
@@ -95,8 +101,10 @@ def _by_limbs(array: NDArray[Any], factors: Sequence[int], size: int, bits: int)
     data = b"".join([factor.to_bytes(length, "little", signed=True) for factor in factors])
     limbs = np.frombuffer(data, f"<u{size}").reshape(len(factors), -1).T.astype("int64", order="C")
     limbs[-1] = np.frombuffer(data, f"<i{size}")[len(limbs) - 1 :: len(limbs)]
-    sums = np.einsum("ij,kj->ik", array, limbs) + 2**62  # Positive, so their bytes spell them.
-    found = [-(2**62) * (256**length // (256**size - 1))] * len(array)
+    sums = (
+        np.einsum("ij,kj->ik", array, limbs) + 2**_SUM_BITS
+    )  # Positive, so their bytes spell them.
+    found = [-(2**_SUM_BITS) * (256**length // (256**size - 1))] * len(array)
     for first in range(8 // size):  # Sums that stand eight bytes apart do not overlap.
         data = sums[:, first :: 8 // size].astype("<i8").tobytes()
         found = [

@@ -52,24 +52,31 @@ def lift(matrix: Array, right: Array, left: Array) -> list[tuple[list[Any], Any]
     # The determinant bounds the denominators, but a patterned matrix's are often far shorter.
     short_bits = entry_bits + GUARD_BITS
     bounds = (short_bits, most_bits) if most_bits > 20 * short_bits else (most_bits,)
-    coming, digits = _digits(matrix, sides, inverse, plan), list[Array]()
-    for bound in bounds:
-        # A fraction is fixed by twice its denominator's bits. `_assembled` takes digits in fours.
-        steps = 4 * math.ceil((2 * bound + GUARD_BITS) / (4 * plan.bits))
-        digits += islice(coming, steps - len(digits))
-        if found := _both_solutions(np.array(digits)[:, :, 0], plan.bits, bound):
+    parts = _limbs(matrix, *plan)
+    digits = _digits(parts.transpose(2, 0, 1), right, inverse.T, plan)
+    x = _solution(digits, plan.bits, bounds, 1)
+    # Both denominators divide the determinant, so the first is most of the second.
+    digits = _digits(parts.transpose(1, 0, 2), left, inverse, plan)
+    y = x and _solution(digits, plan.bits, bounds, x[1])
+    return [x, y] if x and y else None
+
+
+def _solution(
+    coming: Iterator[Array], bits: int, bounds: tuple[int, ...], known: Any
+) -> tuple[list[Any], Any] | None:
+    """Over a multiple of the denominator `known`, of no more bits than one of `bounds`."""
+    digits: list[Array] = []
+    for bound in (bound for bound in bounds if bound >= known.bit_length()):
+        # A fraction is fixed by its denominator's bits, and as many again as are not yet known.
+        wanted = 2 * bound - known.bit_length() + GUARD_BITS
+        digits += islice(coming, 4 * math.ceil(wanted / (4 * bits)) - len(digits))  # In fours.
+        table = np.array(digits)
+        if not abs(table).max() < 2.0 ** min(52, 4 * bits - 1):  # The residual ran away.
+            break
+        start = fmpz(known) if bound > LONG_BITS else known
+        if found := _fractions(_assembled(table, bits), len(digits) * bits, bound, start):
             return found
     return None
-
-
-def _both_solutions(digits: Array, bits: int, most_bits: int) -> list[tuple[list[Any], Any]] | None:
-    if not abs(digits).max() < 2.0 ** min(52, 4 * bits - 1):  # The residual ran away.
-        return None
-    found_bits, one = len(digits) * bits, fmpz(1) if most_bits > LONG_BITS else 1
-    x = _fractions(_assembled(digits[:, 0], bits), found_bits, most_bits, one)
-    # Both denominators divide the determinant, so the first is most of the second.
-    y = x and _fractions(_assembled(digits[:, 1], bits), found_bits, most_bits, x[1])
-    return [x, y] if x and y else None
 
 
 def _plan(floats: Array, inverse: Array, sides: Array, entry_bits: int) -> _Plan | None:
@@ -101,23 +108,19 @@ def _limbs(numbers: Array, bits: int, count: int) -> Array:
     return np.array([*low, numbers >> (bits * (count - 1))], dtype=float)
 
 
-def _digits(matrix: Array, sides: Array, inverse: Array, plan: _Plan) -> Iterator[Array]:
-    """Signed digits in base 2^bits, for the system and its transpose side by side."""
+def _digits(parts: Array, side: Array, inverse: Array, plan: _Plan) -> Iterator[Array]:
+    """Signed digits in base 2^bits of z, where z·matrix = side. `parts` is each row's limbs."""
     bits, limbs = plan
-    size, base = len(matrix), 2.0**bits
-    parts = _limbs(matrix, bits, limbs)
-    matrices = np.stack([parts.transpose(2, 0, 1), parts.transpose(1, 0, 2)]).reshape(2, size, -1)
-    inverses = np.stack([inverse.T, inverse]) * base
-    residual = _limbs(sides, bits, limbs).transpose(1, 0, 2)
+    base, rows = 2.0**bits, parts.reshape(len(parts), -1)
+    inverse, residual = inverse * base, _limbs(side, bits, limbs)
     # Multiplying by the base moves each limb up one place; the highest has nowhere to go.
     shift = np.eye(limbs, k=-1)
     shift[-1, -1] = base
-    places = base ** np.arange(limbs)[None]
+    places = base ** np.arange(limbs)
     while True:
-        digit = np.rint((residual if limbs == 1 else places @ residual) @ inverses)
+        digit = np.rint(places.dot(residual).dot(inverse))
         yield digit
-        residual = residual * base if limbs == 1 else shift @ residual
-        residual -= (digit @ matrices).reshape(2, limbs, size)
+        residual = shift.dot(residual) - digit.dot(rows).reshape(limbs, -1)
 
 
 def _assembled(digits: Array, bits: int) -> list[Any]:
@@ -151,14 +154,15 @@ def _fractions(
     None if they need a denominator of more than `most_bits`.
     """
     denominator, unit = known, 1 << bits
-    slack = type(known)(unit >> most_bits + 2)  # A wrong denominator misses by more than this.
+    # A wrong denominator misses by more than this.
+    slack = type(known)(unit >> most_bits - known.bit_length() + 3)
     mask, twice = type(known)(unit - 1), 2 * slack
     numerators: list[Any] = []
     for number in scaled:
         product = denominator * number + slack
         if product & mask > twice:
             # Only the leading digits are needed once most of the denominator is known.
-            missing = max(most_bits - denominator.bit_length() + 1, 1)
+            missing = most_bits - denominator.bit_length() + 1
             dropped = max(bits - 2 * missing - GUARD_BITS, 0)
             rest = int((product - slack) & mask) >> dropped
             factor = _denominator_near(rest, unit >> dropped, missing)

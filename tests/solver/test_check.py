@@ -87,7 +87,7 @@ def agrees_with_plain_sums(matrix, weight):
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_largest_numbers_of_every_length_do_not_overflow(sign):
-    for cell_bits in range(1, 66):
+    for cell_bits in (*range(1, 66), 120, 121):
         matrix = [[sign * (2**cell_bits - 1)] * 31] * 31
         for weight_bits in (*range(max(55 - cell_bits, 1), 62 - cell_bits), 64, 128, 1300):
             agrees_with_plain_sums(matrix, lambda bits=weight_bits: 2**bits - 1)

@@ -184,13 +184,12 @@ def test_elimination_declines_a_matrix_that_is_dense_or_fills_in():
 
 
 def test_lifting_stops_early_at_a_short_answer(monkeypatch):
-    steps, honest = [], lifting._both_solutions
+    steps, honest = [], lifting._assembled
     monkeypatch.setattr(
-        lifting, "_both_solutions", lambda d, *rest: steps.append(len(d)) or honest(d, *rest)
+        lifting, "_assembled", lambda d, *rest: steps.append(len(d)) or honest(d, *rest)
     )
     square = np.random.default_rng(2).integers(-999, 999, (120, 120))
     x = np.arange(120)
     assert as_fractions(lift(square, square @ x, x @ square)) == [x.tolist()] * 2
     assert as_fractions(lift(square, x, x)) == by_flint(square, x, x)
-    stopped, _, whole = steps
-    assert stopped < whole / 5
+    assert max(steps[:2]) < max(steps[2:]) / 5
