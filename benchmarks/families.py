@@ -80,7 +80,11 @@ def duplicated(n, rng):
 
 
 def sparse(n, rng):
-    return table(n, n, lambda: rng.randint(-100, 100) if rng.random() < 0.05 else 0)
+    """A gain in every column and a loss in every row rule out a saddle point."""
+    rows = table(n, n, lambda: rng.randint(-100, 100) if rng.random() < 0.05 else 0)
+    for i, row in enumerate(rows):
+        row[i], row[i - 1] = rng.randint(1, 100), -rng.randint(1, 100)
+    return rows
 
 
 def diagonal(n, rng):
