@@ -52,7 +52,7 @@ def by_guide(game: Game, least: Any, spread: Any) -> Solution:
     is_large = height * width >= FEWEST_CELLS_STUDIED
     nonzeros = game.payoffs.nonzeros if is_large else None
     if nonzeros and (
-        found := _rescaled(game, shifted, nonzeros, hide_and_seek(game.payoffs.array))
+        found := _rescaled(game, shifted, nonzeros, hide_and_seek(game.payoffs.ranks))
     ):
         return found
 

@@ -147,10 +147,23 @@ class Matrix:
         # A sample spares dense tables the rest.
         if len((sample := flat[:: width + 3]).nonzero()[0]) * SPARSE > 3 * len(sample):
             return None
-        if len(places := (flat != 0).nonzero()[0]) > most:
+        if len(places := flat.astype(bool).nonzero()[0]) > most:
             return None
         rows, columns = divmod(places, width)
         return rows.tolist(), columns.tolist(), flat[places].tolist()
+
+    @cached_property
+    def ranks(self) -> NDArray[Any]:
+        """An array that compares as the cells do; of small integers if they are long and sparse."""
+        import numpy as np
+
+        if self.array.dtype != object or not self.nonzeros:
+            return self.array
+        rows, columns, cells = self.nonzeros
+        *places, zero = np.unique(np.array([*cells, 0], object), return_inverse=True)[1]
+        ranks = np.zeros(self.shape, np.int64)
+        ranks[rows, columns] = np.array(places) - zero
+        return ranks
 
     def lines(
         self, played: list[int], rows_played: bool, replies: list[int] | None = None

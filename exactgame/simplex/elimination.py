@@ -51,7 +51,7 @@ def _sparse_rows(matrix: Table) -> list[dict[int, Any]] | None:
     """A constant in all the other entries is carried by one more unknown: the sum of the rest."""
     size = len(matrix)
     usual = sorted(matrix[size // 2].tolist())[size // 2]
-    places = (matrix != usual).ravel().nonzero()[0]
+    places = (matrix != usual if usual else matrix.astype(bool)).ravel().nonzero()[0]
     if len(places) > size * min(MOST_ENTRIES_A_ROW, size // 8):
         return None
     rows: list[dict[int, Any]] = [{size: usual} if usual else {} for _ in range(size)]

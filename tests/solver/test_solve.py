@@ -261,3 +261,15 @@ def test_units_do_not_blind_the_guide_to_fair_or_half_empty_games(family, monkey
         )
     matrix = [[core[i][j] * units[i] * across[j] for j in range(61)] for i in range(61)]
     assert proves(matrix, eg.solve(matrix))
+
+
+@given(st.randoms(use_true_random=True))
+def test_worst_cases_of_sparse_fractions(rng):
+    def entry():
+        return Fraction(rng.randint(-9, 9), rng.randint(1, 10**20)) * (rng.random() < 0.05)
+
+    matrix = families.table(30, 24, entry)
+    matrix[0] = [Fraction(rng.randint(1, 9), 7) for _ in range(24)]
+    safe = play_safe(eg.Game(matrix))
+    assert list(safe.row_minima) == list(map(min, matrix))
+    assert list(safe.column_maxima) == list(map(max, zip(*matrix, strict=True)))
