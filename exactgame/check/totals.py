@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress
 from operator import mul
 from typing import TYPE_CHECKING, Any
@@ -23,8 +23,7 @@ def totals(payoffs: Matrix, weights: list[int], of_rows: bool, best: bool = Fals
     """The weights are of the rows, or else of the columns. With `best`, only the totals of the
     opponent's best replies need be exact; the others are merely worse for the opponent."""
     if payoffs.is_small:
-        lines = zip(*payoffs.rows) if of_rows else payoffs.rows  # noqa: B905
-        return [sum(map(mul, line, weights)) for line in lines]
+        return _products(zip(*payoffs.rows) if of_rows else payoffs.rows, weights)  # noqa: B905
     factors = list(filter(None, weights))
     if payoffs.nonzeros and len(payoffs.nonzeros[2]) * 8 < len(factors) * payoffs.shape[of_rows]:
         rows, columns, cells = payoffs.nonzeros
@@ -37,7 +36,7 @@ def totals(payoffs: Matrix, weights: list[int], of_rows: bool, best: bool = Fals
     played = list(compress(range(len(weights)), weights))
     array = payoffs.array.take(played, 0).T if of_rows else payoffs.array.take(played, 1)
     if array.size <= _FEW_PRODUCTS:
-        return _products(array, factors)
+        return _products(array.tolist(), factors)
     if isinstance(array[0, 0], fmpq):
         return _by_flint(fmpq_mat(array.tolist()), factors)
     cell_bits = int(max(array.max(), -array.min())).bit_length()
@@ -78,15 +77,15 @@ def _long_products(array: NDArray[Any], factors: list[int], cell_bits: int, bits
     if array.size > _FEW_PRODUCTS and room >= 16:
         return _by_limbs(array.astype("int64", copy=False), factors, 4 if room >= 32 else 2, bits)
     if bits <= LONG_BITS:
-        return _products(array, factors)
+        return _products(array.tolist(), factors)
     if 62 < cell_bits <= 120:  # flint takes in two machine words sooner than one longer number.
         high, low = (fmpz_mat(half.tolist()) for half in (array >> 60, array & 2**60 - 1))
         return _by_flint(high * 2**60 + low, factors)
     return _by_flint(fmpz_mat(array.tolist()), factors)
 
 
-def _products(array: NDArray[Any], factors: list[int]) -> list[Any]:
-    return [sum(map(mul, line, factors)) for line in array.tolist()]
+def _products(lines: Iterable[Sequence[Any]], factors: list[int]) -> list[Any]:
+    return [sum(map(mul, line, factors)) for line in lines]
 
 
 def _by_flint(lines: Any, factors: list[int]) -> list[Any]:
@@ -101,9 +100,8 @@ def _by_limbs(array: NDArray[Any], factors: Sequence[int], size: int, bits: int)
     data = b"".join([factor.to_bytes(length, "little", signed=True) for factor in factors])
     limbs = np.frombuffer(data, f"<u{size}").reshape(len(factors), -1).T.astype("int64", order="C")
     limbs[-1] = np.frombuffer(data, f"<i{size}")[len(limbs) - 1 :: len(limbs)]
-    sums = (
-        np.einsum("ij,kj->ik", array, limbs) + 2**_SUM_BITS
-    )  # Positive, so their bytes spell them.
+    # Raised to be positive, so that their bytes spell them.
+    sums = np.einsum("ij,kj->ik", array, limbs) + 2**_SUM_BITS
     found = [-(2**_SUM_BITS) * (256**length // (256**size - 1))] * len(array)
     for first in range(8 // size):  # Sums that stand eight bytes apart do not overlap.
         data = sums[:, first :: 8 // size].astype("<i8").tobytes()
