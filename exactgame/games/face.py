@@ -14,7 +14,7 @@ from exactgame.check import best_replies, solution_fault
 from exactgame.errors import CertificationError
 from exactgame.games.solving import solve
 from exactgame.model import Constraint, Game, Mix, Player, Range, Solution
-from exactgame.scalars import ratio, to_fmpq
+from exactgame.scalars import over_one_denominator, ratio, to_fmpq
 
 FEW_SPARE = 40
 
@@ -97,8 +97,7 @@ class Face:
     def levels(self, amounts: Sequence[Any]) -> Iterator[Any]:
         """Each of the quantities, after these amounts of the moves."""
         yield from amounts
-        over = math.lcm(*{int(z.denominator) for z in amounts})
-        whole = [int((z * over).numerator) for z in amounts]
+        whole, over = over_one_denominator(amounts)
         for rates, unit, room in self.quantities[self.moves :]:
             yield room - fmpq(sum([rate * whole[k] for k, rate in rates.items()]), unit * over)
 

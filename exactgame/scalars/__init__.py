@@ -1,6 +1,13 @@
 """Single numbers: becoming exact at the edge, and becoming text again."""
 
-from exactgame.scalars.convert import Floats, exact, exact_rational, ratio, to_fmpq
+from exactgame.scalars.convert import (
+    Floats,
+    exact,
+    exact_rational,
+    over_one_denominator,
+    ratio,
+    to_fmpq,
+)
 from exactgame.scalars.parse import is_date, quoted, read_entry, read_number
 from exactgame.scalars.write import abbreviated, decimal_text, exact_text
 
@@ -12,6 +19,7 @@ __all__ = [
     "exact_rational",
     "exact_text",
     "is_date",
+    "over_one_denominator",
     "quoted",
     "ratio",
     "read_entry",

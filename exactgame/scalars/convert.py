@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -44,6 +45,13 @@ def shares(weights: dict[int, Any], count: int) -> tuple[Rational, ...]:
             common = math.gcd(part, shared)
             found[place] = _in_lowest_terms(part // common, whole // common)
     return tuple(found)
+
+
+def over_one_denominator(numbers: Iterable[Any]) -> tuple[list[int], int]:
+    """Rationals of any kind as whole numbers, and the least denominator that they are over."""
+    ratios = [(int(number.numerator), int(number.denominator)) for number in numbers]
+    common = math.lcm(*{q for _, q in ratios})
+    return [p and p * (common // q) for p, q in ratios], common
 
 
 def to_fmpq(number: Any) -> fmpq:

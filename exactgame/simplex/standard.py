@@ -1,6 +1,5 @@
 """Any linear program as: maximise c·x subject to Ax ≤ b, x ≥ 0; and its answer translated back."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from sympy import Rational
 
 from exactgame.errors import InputError
 from exactgame.model import MAX_PAYOFFS, LinearProgram, LinearSolution
-from exactgame.scalars import ratio, to_fmpq
+from exactgame.scalars import over_one_denominator, ratio, to_fmpq
 from exactgame.simplex.evidence import Evidence, Vector
 from exactgame.simplex.scaling import Scaling
 from exactgame.simplex.tables import Table
@@ -76,8 +75,7 @@ class StandardForm:
         i = np.repeat(np.arange(height), [len(row.terms) for row in self.rows])
         j = np.array([column for row in self.rows for column in row.terms], dtype=int)
         entries = [a for row in self.rows for a in row.terms.values()]
-        self._limit_factor = math.lcm(*{int(row.limit.q) for row in self.rows})
-        limits = [int((row.limit * self._limit_factor).p) for row in self.rows]
+        limits, self._limit_factor = over_one_denominator(row.limit for row in self.rows)
         self.cells = np.zeros((height + 1, width + 1), dtype=object)
         self.cells[i, j], self.cells[:-1, -1] = _objects(entries), _objects(limits)
         self.scaling = Scaling(i, j, entries, limits, width)
@@ -85,10 +83,10 @@ class StandardForm:
     def aim(self, program: LinearProgram) -> None:
         """Take the objective of `program`, which is ours in all else."""
         self.program = program
-        unit = math.lcm(*{cost.denominator for cost in program.objective})
-        self._cost_factor = unit if program.maximise else -unit
-        whole = [c.numerator * (self._cost_factor // c.denominator) for c in program.objective]
-        costs = [direction * whole[j] for j, direction in self.columns]
+        whole, unit = over_one_denominator(program.objective)
+        sense = 1 if program.maximise else -1
+        self._cost_factor = sense * unit
+        costs = [sense * direction * whole[j] for j, direction in self.columns]
         self.cells[-1, :-1] = _objects(costs)
         self.scaling.aim(costs)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sympy import Rational, S
 
-from exactgame.scalars import ratio
+from exactgame.scalars import over_one_denominator, ratio
 
 
 class Tableau(NamedTuple):
@@ -36,12 +36,8 @@ class Tableau(NamedTuple):
         """The tableau at the origin, from rationals of any kind."""
         rows = [[*row, limit] for row, limit in zip(a, b, strict=True)]
         rows.append([*(-cost for cost in c), constant])
-        factors = [math.lcm(*(int(v.denominator) for v in row)) for row in rows]
-        cells = [
-            int(v.numerator) * (factor // int(v.denominator))
-            for row, factor in zip(rows, factors, strict=True)
-            for v in row
-        ]
+        wholes, factors = zip(*map(over_one_denominator, rows), strict=True)
+        cells = [cell for row in wholes for cell in row]
         return cls.of_integers(cells, len(c))._replace(units=(*[1] * len(c), *factors, 1))
 
     @classmethod

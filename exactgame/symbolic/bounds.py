@@ -8,14 +8,12 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
-from sympy import Rational
-
 from exactgame.check.symbolic import contradicts, meets
 from exactgame.errors import CertificationError
+from exactgame.scalars import over_one_denominator
 from exactgame.simplex import Tableau, optimise
 from exactgame.symbolic.reals import Polynomial
 
@@ -31,10 +29,10 @@ class Bound(NamedTuple):
     @classmethod
     def of(cls, polynomial: Polynomial, strict: bool) -> Bound:
         terms = list(polynomial.terms())
-        scale = math.lcm(*(int(size.q) for _, size in terms))
-        common = math.gcd(*(int((size * scale).p) for _, size in terms))
-        whole = ((tuple(map(int, e)), int((size * scale).p) // common) for e, size in terms)
-        return cls(tuple(whole), strict)
+        sizes, _ = over_one_denominator(size for _, size in terms)
+        common = math.gcd(*sizes)
+        powers = (tuple(map(int, e)) for e, _ in terms)
+        return cls(tuple(zip(powers, (size // common for size in sizes), strict=True)), strict)
 
     def reversed(self) -> Bound:
         return Bound(tuple((powers, -size) for powers, size in self.terms), self.strict)
@@ -80,13 +78,14 @@ class Judge:
         places = sorted({powers for bound in bounds for powers, _ in bound.terms})
         _, end = optimise(_most_room(bounds, places))
         if end.objective:
-            *above, below = _whole(map(end.value, range(len(places) + 1)))
+            (*above, below), _ = over_one_denominator(map(end.value, range(len(places) + 1)))
             point = {powers: x - below for powers, x in zip(places, above, strict=True)}
             if all(meets(bound, point) for bound in bounds):
                 self._points.append(point)
                 return True
         else:
-            weights = _whole(end.price(len(places) + 2 + n) for n in range(len(bounds)))
+            prices = (end.price(len(places) + 2 + n) for n in range(len(bounds)))
+            weights, _ = over_one_denominator(prices)
             if contradicts(bounds, weights):
                 clash = frozenset(b for b, w in zip(bounds[:-1], weights, strict=False) if w)
                 self._clashes[min(clash)].append(clash)
@@ -102,9 +101,3 @@ def _most_room(bounds: list[Bound], places: list[Powers]) -> Tableau:
         rows.append([*(-sizes.get(e, 0) for e in places), sum(sizes.values()), int(strict), 0])
     zeros = [0] * (len(places) + 1)
     return Tableau.of_integers([*chain(*rows), *zeros, 1, 1, *zeros, -1, 0], len(zeros) + 1)
-
-
-def _whole(fractions: Iterable[Rational]) -> list[int]:
-    numbers = list(fractions)
-    scale = math.lcm(*(number.q for number in numbers))
-    return [number.p * (scale // number.q) for number in numbers]

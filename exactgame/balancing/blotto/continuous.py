@@ -11,7 +11,7 @@ from exactgame.balancing.blotto.battle import Battle, Bounds, Field, Plan, refus
 from exactgame.balancing.blotto.contest import Contest
 from exactgame.balancing.blotto.flow import Subgame, plan
 from exactgame.model import Game
-from exactgame.scalars import to_fmpq
+from exactgame.scalars import over_one_denominator, to_fmpq
 
 LONGEST_PLAN = 50
 # The most steps into which a budget is cut unasked: on two fields, and on more.
@@ -107,8 +107,8 @@ def _capture(battle: Battle) -> Bounds:
 def _on_finest_grid(battle: Battle) -> Bounds:
     """Halve the step that makes every budget and head start whole, until the bounds meet."""
     amounts = [battle.a, battle.b, *(field.head_start for field in battle.fields)]
-    common = math.lcm(*(amount.q for amount in amounts))
-    step = Rational(math.gcd(*(int(amount * common) for amount in amounts)), common)
+    whole, common = over_one_denominator(amounts)
+    step = Rational(math.gcd(*whole), common)
     most = TWO_FIELD_STEPS if battle.is_two_field_majority else MANY_FIELD_STEPS
     finest = max(battle.a, battle.b) / most
     step = max(step, finest)

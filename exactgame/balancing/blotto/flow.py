@@ -18,6 +18,7 @@ from exactgame.balancing.blotto.contest import Array, Contest, Path
 from exactgame.check.balance import best_total
 from exactgame.errors import CertificationError
 from exactgame.model import Game, Matrix, Mix, Solution
+from exactgame.scalars import over_one_denominator
 
 SPARE_PATHS, MOST_DROPS = 200, 5
 STEADINESS = (0, 0.6, 0.9)
@@ -123,12 +124,12 @@ def _better(
     contest: Contest, known: Sequence[Path], theirs: Sequence[Path], weights: Mix, premium: Rational
 ) -> list[Path]:
     """Paths that outscore every known one against these weights on the opponent's paths."""
-    common = math.lcm(premium.q, *(weight.q for weight in weights))
+    (bonus, *numerators), _ = over_one_denominator((premium, *weights))
     used = [k for k, weight in enumerate(weights) if weight] or [0]
-    whole = np.array([weights[k].p * (common // weights[k].q) for k in used], object)
+    whole = np.array([numerators[k] for k in used], object)
     scores = contest.scores([theirs[k] for k in used]) @ whole
     endings = {t: score * contest.unit * sum(whole) for t, score in contest.endings.items()}
-    endings[max(endings)] += int(premium * common) * contest.unit * contest.scale
+    endings[max(endings)] += bonus * contest.unit * contest.scale
     record = contest.totals(scores, endings, known).max()
     if best_total(scores[contest.kinds].tolist(), endings) == record:
         return []

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
-from math import lcm
 from typing import NamedTuple
 
 from flint import fmpq_mat
@@ -18,7 +17,7 @@ from exactgame.methods.steps import Dominated
 from exactgame.methods.view import Answer
 from exactgame.model import PLAYERS, Game, Mix, Player, Solution, opponent
 from exactgame.reports.working.formulas import in_table
-from exactgame.scalars import ratio, to_fmpq
+from exactgame.scalars import over_one_denominator, ratio, to_fmpq
 
 MOST_TIES = 4
 MOST_MISPLACED = 6  # With more strategies, there are too many ways to misplace the zeros.
@@ -262,7 +261,7 @@ def _reciprocal(key: Key) -> Iterator[Replay]:
 
 def _odds(key: Key) -> Iterator[Replay]:
     words = line("Those numbers are in the right ratio. Divide each by their total.")
-    odds = [tuple(p * lcm(*(q.q for q in mix)) for p in mix) for mix in map(key.mix, PLAYERS)]
+    odds = [tuple(map(ratio, over_one_denominator(key.mix(player))[0])) for player in PLAYERS]
     yield from (_only(p, mix, "not-scaled", words) for p, mix in zip(PLAYERS, odds, strict=True))
     yield Replay("not-scaled", words, odds[0], odds[1])
 
